@@ -70,6 +70,7 @@ struct AgentOptions {
   std::optional<std::chrono::nanoseconds> wall_interval;
   bool samples_allocations = false;
   bool finds_live_objects = false;
+  bool forces_collection = false;  // At the end of a recording of live objects.
   std::uint64_t allocation_interval = std::uint64_t{512} << 10;  // For both.
   std::optional<std::chrono::nanoseconds> lock_threshold;
   std::vector<std::string> threads;  // Globs. Empty for all.
@@ -81,6 +82,7 @@ struct AgentOptions {
   int signal = 0;  // 0 lets the agent choose.
   bool counters = false;
   bool recompile = false;
+  bool keeps_arguments = false;
   std::uint64_t code_budget = std::uint64_t{32} << 20;  // For each chunk.
 
   std::string file = "profile.jfr";  // A FilePattern.

@@ -37,6 +37,7 @@ std::string sourceOptions(const RecordingOptions& options) {
     text += fmt::format(",lock={}",
                         options.lock_threshold.value_or(AgentOptions::kUsualLockThreshold).count());
   }
+  if (options.forces_collection) text += ",livegc";
   for (std::string glob : options.threads) {
     std::ranges::replace(glob, ',', '?');  // It would end the option.
     text += ",thread=" + glob;
@@ -57,6 +58,7 @@ std::string agentOptions(const RecordingOptions& options) {
   if (!options.clock.empty()) text += ",clock=" + options.clock;
   if (options.code_limit == 0) text += ",nocode";
   if (options.code_limit > 0) text += fmt::format(",codelimit={}", *options.code_limit);
+  if (options.keeps_arguments) text += ",keeparguments";
   return text + callOptions(options.calls);
 }
 
@@ -76,8 +78,10 @@ std::string describeEvents(const RecordingOptions& options) {
   if (parsed.wall_interval)
     names.push_back("wall time every " + formatDuration(*parsed.wall_interval));
   if (parsed.samples_allocations) names.emplace_back("allocations");
-  if (parsed.finds_live_objects)
-    names.emplace_back("live objects (with a full collection at the end)");
+  if (parsed.finds_live_objects) {
+    names.emplace_back(parsed.forces_collection ? "live objects (with a full collection at the end)"
+                                                : "live objects");
+  }
   if (parsed.lock_threshold) names.emplace_back("locks");
   if (parsed.counts_events) names.emplace_back("counters");
   if (parsed.calls.is_on) names.emplace_back(parsed.calls.is_timed ? "every call" : "call counts");

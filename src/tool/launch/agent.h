@@ -25,6 +25,8 @@ struct RecordingOptions {
   std::optional<Duration> lock_threshold{};
   bool counts_events = false;
   std::vector<std::string> threads{};  // Globs.
+  bool forces_collection = false;
+  bool keeps_arguments = false;
 };
 
 // In the agent's syntax, without a file: "start,event=cpu,interval=10ms".

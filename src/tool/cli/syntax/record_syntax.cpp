@@ -112,6 +112,10 @@ void addRecording(CLI::App& app, RecordingOptions& options) {
       "--recompile", options.recompile,
       "Have a running JVM compile its old code again, for exact lines. It slows meanwhile");
   addSourceIntervals(app, options);
+  app.add_flag("--live-gc", options.forces_collection,
+               "End a recording of live objects with a full collection. It pauses the JVM");
+  app.add_flag("--keep-arguments", options.keeps_arguments,
+               "Keep the program's arguments and the values of properties, secrets included");
   app.add_flag("--counters", options.counts_events,
                "Also count page faults, switches and the CPU's events");
   addGlobs(app, "--thread", options.threads, "Record only the threads with such a name");
