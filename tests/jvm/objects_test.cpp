@@ -67,7 +67,7 @@ TEST_P(OnJdk11AndLater, ALeakIsFoundOnAttachAlsoInALaterChunk) {
   Process jvm = start(java({.program = {"Leaky", "wait"}, .flags = {"-Xcheck:jni"}}));
   const std::string pid = idWhenReady(jvm);
   run({tool(), "record", "-e", "live,lock", "-d", "50ms", "-o", "first.jfr", pid}).orThrow();
-  const std::string options = "\"start,live=128k,chunksize=1,file=profile.jfr\"";
+  const std::string options = "\"start,live=128k,livegc,chunksize=1,file=profile.jfr\"";
   run({jdk().tool("jcmd"), pid, "JVMTI.agent_load", agent(), options}).orThrow();
   takeStep(jvm, path(""), 1);
   run({tool(), "dump", pid}).orThrow();

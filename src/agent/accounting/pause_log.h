@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -18,12 +19,15 @@ class PauseLog {
     // Far more than a second holds. Only a writer that waits for its disk lets them pile up.
     constexpr std::size_t kMostPauses = 1 << 16;
     const std::optional<Nanos> start = std::exchange(start_, std::nullopt);
-    if (!start) return;
+    if (!start || is_closed_) return;
     const Nanos length = monotonicNow() - *start;
     const std::scoped_lock lock(mutex_);
     if (pauses_.size() < kMostPauses) pauses_.push_back({.start = *start});
     pauses_.back().length += length;
   }
+
+  // Later pauses are left out. For any thread.
+  void close() { is_closed_ = true; }
 
   // Those that have finished since the last call. For any thread.
   std::vector<GcPause> take() {
@@ -33,6 +37,7 @@ class PauseLog {
 
  private:
   std::optional<Nanos> start_;
+  std::atomic<bool> is_closed_{false};
   std::mutex mutex_;
   std::vector<GcPause> pauses_;
 };

@@ -10,7 +10,8 @@ std::string_view PerfMemory::bytes() const {
 }
 
 VmUsage VmCounters::take() {
-  const VmStatistics before = std::exchange(last_, read());
+  const std::scoped_lock lock(mutex_);
+  const VmStatistics before = std::exchange(last_, closing_ ? *closing_ : read());
   VmUsage usage{.heap_used = last_.heap_used, .heap_committed = last_.heap_committed};
   if (last_.safepoints) {
     const Pauses earlier = before.safepoints.value_or(Pauses());
@@ -21,6 +22,11 @@ VmUsage VmCounters::take() {
     usage.compilation_time = *last_.compilation_time - before.compilation_time.value_or(Nanos(0));
   }
   return usage;
+}
+
+void VmCounters::close() {
+  const std::scoped_lock lock(mutex_);
+  closing_ = read();
 }
 
 // The JVM adds counters while it starts, and may be in the middle of one at any time.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string_view>
 
@@ -32,12 +33,17 @@ class VmCounters {
   // What has changed since the last call.
   VmUsage take();
 
+  // What changes after this is left out. For any thread.
+  void close();
+
  private:
   VmStatistics read();
 
   const PerfMemory memory_;
   std::optional<PerfData> data_;
   VmStatistics last_;
+  std::mutex mutex_;
+  std::optional<VmStatistics> closing_;
 };
 
 }  // namespace jloupe

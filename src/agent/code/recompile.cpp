@@ -1,7 +1,5 @@
 #include "agent/code/recompile.h"
 
-#include <jvmti.h>
-
 #include <limits>
 #include <stdexcept>
 
@@ -38,13 +36,7 @@ void makeJvmUnsureOfDependencies(const Library& libjvm) {
 }
 
 // No method of Void ever runs. A frame of a retransformed class would stay interpreted for good.
-void retransformIdleClass(JNIEnv* env) {
-  JavaVM* vm = nullptr;
-  jvmtiEnv* jvmti = nullptr;
-  if (env->GetJavaVM(&vm) != JNI_OK ||
-      vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_1) != JNI_OK) {
-    return;
-  }
+void retransformIdleClass(jvmtiEnv* jvmti, JNIEnv* env) {
   jvmtiCapabilities capabilities{};
   capabilities.can_retransform_classes = 1;
   jclass idle = env->FindClass("java/lang/Void");
@@ -59,6 +51,7 @@ void retransformIdleClass(JNIEnv* env) {
 }  // namespace
 
 void discardCoarseCode(const VmLayout& vm, const Library& libjvm, JNIEnv* env,
+                       const std::function<jvmtiEnv*()>& new_environment,
                        std::int32_t first_detailed_compile_id) {
   if (first_detailed_compile_id == std::numeric_limits<std::int32_t>::max()) {
     throw std::runtime_error(
@@ -68,7 +61,7 @@ void discardCoarseCode(const VmLayout& vm, const Library& libjvm, JNIEnv* env,
   const std::size_t before = countCoarseCode(vm, first_detailed_compile_id);
   if (before == 0) return;
   makeJvmUnsureOfDependencies(libjvm);
-  retransformIdleClass(env);
+  retransformIdleClass(new_environment(), env);
   // A few may have waited in the compilers' queues under an old id.
   if (countCoarseCode(vm, first_detailed_compile_id) > before / 2) {
     throw std::runtime_error(std::string("this JVM cannot be made to compile its code again. ") +

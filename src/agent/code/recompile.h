@@ -1,8 +1,9 @@
 #pragma once
 
-#include <jni.h>
+#include <jvmti.h>
 
 #include <cstdint>
+#include <functional>
 
 #include "agent/hotspot/layout.h"
 #include "agent/native/library.h"
@@ -12,6 +13,7 @@ namespace jloupe {
 // Has the JVM throw away its compiled code, unless all of it has full debug info. The JVM then
 // compiles again what is hot, running loops too. Throws std::runtime_error, with the remedy.
 void discardCoarseCode(const VmLayout& vm, const Library& libjvm, JNIEnv* env,
+                       const std::function<jvmtiEnv*()>& new_environment,
                        std::int32_t first_detailed_compile_id);
 
 }  // namespace jloupe

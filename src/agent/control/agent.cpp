@@ -24,7 +24,7 @@ bool wantsOutput(const AgentOptions& options, Agent::Caller caller) {
 
 }  // namespace
 
-Agent::Agent(JavaVM* vm, JNIEnv* env) : jvm_(vm), stubs_(jvm_.layout()) {
+Agent::Agent(JavaVM* vm, JNIEnv* env) : jvm_(vm, env == nullptr), stubs_(jvm_.layout()) {
   events::connect(jvm_, stubs_, env);
   // Also with no recording yet, so that a later one finds the code ready for it.
   jvm_.askForFullDebugInfo();
@@ -92,6 +92,7 @@ Message Agent::finish(const AgentOptions& options, JNIEnv* env, Caller caller) {
       wants_output = false;
     }
   } else if (session_) {
+    if (env != nullptr) session_->javaSources().surveyLiveObjects(env);
     flush();
     reply = describe(channel::kDone);
   }
@@ -144,7 +145,7 @@ Message Agent::start(const AgentOptions& options, const Message& request, Descri
     if (env != nullptr) session->startInJava(env);
     session->writer().start();
   } catch (...) {
-    events::sendTo(nullptr, env);
+    events::withdraw(std::move(session));
     throw;
   }
   std::erase_if(added_threads_,
@@ -157,8 +158,8 @@ Message Agent::start(const AgentOptions& options, const Message& request, Descri
 }
 
 Message Agent::stop(JNIEnv* env) {
-  // The collection may take longer than the writer is given to end.
-  if (env != nullptr) session_->javaSources().findLiveObjects(env);
+  // A forced collection may take longer than the writer is given to end.
+  if (env != nullptr) session_->javaSources().endLiveObjects(env);
   if (!session_->writer().stop()) {
     session_->stopSampling();
     throw std::runtime_error(
@@ -169,8 +170,7 @@ Message Agent::stop(JNIEnv* env) {
   Message reply = describe(channel::kDone);
   const WriterStatus status = session_->writer().status();
   history_.add(status.path, status.samples);
-  events::sendTo(nullptr, env);
-  session_.reset();
+  events::withdraw(std::move(session_));
   return reply;
 }
 

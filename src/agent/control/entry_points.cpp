@@ -79,10 +79,6 @@ Message carryOut(JavaVM* vm, JNIEnv* env, const Message& request, Descriptor fil
 
 Message answer(JavaVM* vm, JNIEnv* env, const Message& request, Descriptor file) {
   try {
-    if (env == nullptr && request.find(channel::kOptions) == "" &&
-        Jvm::prepareWithoutConnecting(vm)) {
-      return Message().add(channel::kResult, channel::kDone);
-    }
     return carryOut(vm, env, request, std::move(file), Agent::Caller::Outside);
   } catch (const std::bad_alloc&) {
     return Message()

@@ -13,6 +13,7 @@
 #include "agent/hotspot/vm_thread.h"
 #include "agent/jvmti/java_thread.h"
 #include "agent/jvmti/rebind.h"
+#include "agent/os/last_owner.h"
 #include "agent/os/own_thread.h"
 #include "agent/os/threads.h"
 
@@ -118,9 +119,9 @@ void JNICALL onCollectionFinish(jvmtiEnv* /*jvmti*/) {
   });
 }
 
-void onEnd() {
-  withListeners([](const Listeners& listeners) {
-    if (listeners.session) listeners.session->jvmIsEnding();
+void onEnd(JNIEnv* env) {
+  withListeners([&](const Listeners& listeners) {
+    if (listeners.session) listeners.session->jvmIsEnding(env);
     // For -XX:+PerfDataSaveToFile.
     if (listeners.counters != nullptr) listeners.counters->refresh(CpuLedger::Reading::Last);
   });
@@ -143,9 +144,13 @@ void JNICALL setThreadNameAndTell(JNIEnv* env, jobject thread, jstring name) {
 void hearOfNewNames(JNIEnv* env) {
   const Jvm& jvm = connection->jvm;
   findSystemThreadGroup(jvm.jvmti(), env);
-  rebindNative(jvm.vm(), {"java/lang/Thread", "setNativeName", "(Ljava/lang/String;)V"},
-               jvm.layout().method_size, reinterpret_cast<void*>(setThreadNameAndTell),
-               connection->set_thread_name);
+  insertHook(jvm.vm(), jvm.newQuietEnvironment(),
+             {.holder = "java/lang/Thread",
+              .name = "setNativeName",
+              .descriptor = "(Ljava/lang/String;)V",
+              .replacement = reinterpret_cast<void*>(setThreadNameAndTell),
+              .original = connection->set_thread_name,
+              .method_size = jvm.layout().method_size});
 }
 
 void enable(jvmtiEvent event, bool on) {
@@ -158,6 +163,15 @@ void enableEventsOfListeners(bool on) {
                                  JVMTI_EVENT_GARBAGE_COLLECTION_FINISH}) {
     enable(event, on);
   }
+}
+
+void listenWith(std::shared_ptr<Session> session) {
+  const bool is_heard = session || connection->counters != nullptr;
+  {
+    const std::scoped_lock lock(connection->mutex);
+    connection->session.swap(session);
+  }
+  enableEventsOfListeners(is_heard);
 }
 
 // While the JVM starts, its one thread is about to be named, and should have that name however
@@ -200,7 +214,7 @@ void JNICALL onVmInit(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread /*thread*/) {
 jvmtiEventCallbacks makeCallbacks() {
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = onVmInit;
-  callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) { onEnd(); };
+  callbacks.VMDeath = [](jvmtiEnv*, JNIEnv* env) { onEnd(env); };
   callbacks.ThreadStart = [](jvmtiEnv*, JNIEnv* env, jthread thread) {
     withListeners(announceThread);  // In case the thread is older than the session.
     nameThread(env, thread);
@@ -234,7 +248,7 @@ void connect(Jvm& jvm, StubNames& stubs, JNIEnv* env) {
   }
   watchVmThreads(jvm.libjvm(), addressOf(env), onVmThreadChange);
   pthread_atfork(nullptr, nullptr, [] { connection->is_forked_child = true; });
-  (void)std::atexit(onEnd);  // Native code may exit without telling the JVM.
+  (void)std::atexit([] { onEnd(nullptr); });  // Native code may exit without telling the JVM.
 
   jvmtiEnv* jvmti = jvm.jvmti();
   const jvmtiEventCallbacks callbacks = makeCallbacks();
@@ -255,16 +269,17 @@ void connect(Jvm& jvm, StubNames& stubs, JNIEnv* env) {
 }
 
 void sendTo(const std::shared_ptr<Session>& session, JNIEnv* env) {
-  std::shared_ptr<Session> other = session;
-  {
-    const std::scoped_lock lock(connection->mutex);
-    connection->session.swap(other);
-  }
-  enableEventsOfListeners(session || connection->counters != nullptr);
-  if (!session) return;
+  listenWith(session);
   if (env != nullptr && !session->options().threads.empty()) hearOfNewNames(env);
   session->ledger().open(CpuLedger::Since::Now);
   nameAllThreads(env);
+}
+
+void withdraw(std::shared_ptr<Session> session) {
+  listenWith(nullptr);
+  session->writer().stop();
+  session->stopSampling();
+  destroyAsLastOwner(std::move(session), std::chrono::seconds(5));
 }
 
 void publishCounters(JNIEnv* env) {

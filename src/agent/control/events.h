@@ -17,8 +17,12 @@ namespace jloupe::events {
 // Once. `env` is null while the JVM starts. Throws UnsupportedJvm.
 void connect(Jvm& jvm, StubNames& stubs, JNIEnv* env);
 
-// Null for none. The session ends in order when the JVM does.
+// The session ends in order when the JVM does.
 void sendTo(const std::shared_ptr<Session>& session, JNIEnv* env);
+
+// Takes the caller's only reference, and destroys the session on the calling thread. No callback
+// may do that: one on the VM thread would attach a thread at a safepoint, and hang the JVM.
+void withdraw(std::shared_ptr<Session> session);
 
 // For as long as the JVM runs, from when it has started. Throws std::runtime_error.
 void publishCounters(JNIEnv* env);

@@ -10,33 +10,7 @@
 namespace jloupe {
 namespace {
 
-constexpr const char* kNameWatcherName = "jloupe names";
-
-std::atomic<jobject> exit_hook{nullptr};
-
-// When JVMTI says that the JVM ends, some collectors have stopped, and asking for a collection
-// would hang. The start of a shutdown hook that does nothing is the last safe moment.
-void addExitHook(JNIEnv* env) {
-  if (exit_hook != nullptr) return;
-  const LocalFrame frame(env);
-  const auto failed = [&] { return env->ExceptionCheck() == JNI_TRUE; };
-  [&] {
-    jclass threads = env->FindClass("java/lang/Thread");
-    jclass runtimes = failed() ? nullptr : env->FindClass("java/lang/Runtime");
-    jstring name = failed() ? nullptr : env->NewStringUTF("jloupe exit");
-    if (failed()) return;
-    jobject hook =
-        env->NewObject(threads, env->GetMethodID(threads, "<init>", "(Ljava/lang/String;)V"), name);
-    if (failed()) return;
-    jobject runtime = env->CallStaticObjectMethod(
-        runtimes, env->GetStaticMethodID(runtimes, "getRuntime", "()Ljava/lang/Runtime;"));
-    if (failed()) return;
-    env->CallVoidMethod(
-        runtime, env->GetMethodID(runtimes, "addShutdownHook", "(Ljava/lang/Thread;)V"), hook);
-    if (!failed()) exit_hook = env->NewGlobalRef(hook);
-  }();
-  env->ExceptionClear();
-}
+constexpr const char* kWatcherName = "jloupe watcher";
 
 bool usesAllocations(const AgentOptions& options) {
   return options.samples_allocations || options.finds_live_objects;
@@ -45,8 +19,11 @@ bool usesAllocations(const AgentOptions& options) {
 }  // namespace
 
 JavaSources::JavaSources(const AgentOptions& options, Jvm& jvm, CpuSampler& threads, Store& store,
-                         Warnings& warnings)
-    : options_(options), jvm_(jvm), warnings_(warnings), sampler_(options, threads, store) {}
+                         std::function<void()> before_forced_collection)
+    : options_(options),
+      jvm_(jvm),
+      before_forced_collection_(std::move(before_forced_collection)),
+      sampler_(options, threads, store) {}
 
 void JavaSources::requireAvailable(const AgentOptions& options, const Jvm& jvm) {
   constexpr int kFirstWithHeapSampler = 11;
@@ -66,68 +43,104 @@ void JavaSources::dropUnavailable(AgentOptions& options, const Jvm& jvm, Warning
   }
 }
 
-void JavaSources::start(JNIEnv* env) {
+void JavaSources::start(JNIEnv* env, Refusals& refusals) {
   if (!usesAllocations(options_) && !options_.lock_threshold && options_.threads.empty()) return;
   const LocalFrame frame(env);
   findSystemThreadGroup(jvm_.jvmti(), env);
   is_started_ = true;
   sampler_.activate();
-  if (!options_.threads.empty()) {
-    (void)name_watcher_.start(kNameWatcherName, [this] {
-      const CpuSampler::OwnThreadScope scope(sampler_.threads());
-      asJavaThread(jvm_.vm(), kNameWatcherName, [this](JNIEnv* own) { watchNames(own); });
-    });
+  if (const auto threshold = options_.lock_threshold) {
+    refusals.attempt({"lock"}, [&] { locks::start(jvm_.vm(), env, jvm_.layout(), *threshold); });
   }
-  if (options_.lock_threshold)
-    locks::start(jvm_.vm(), env, jvm_.layout(), *options_.lock_threshold);
-  if (options_.finds_live_objects) addExitHook(env);
-  if (usesAllocations(options_)) allocations::start(jvm_.vm(), env, options_);
+  if (usesAllocations(options_))
+    refusals.attempt({"alloc", "live"}, [&] { startAllocations(env); });
+  if (options_.threads.empty() && !liveObjects()) return;
+  (void)watcher_.start(kWatcherName, [this] {
+    const CpuSampler::OwnThreadScope scope(sampler_.threads());
+    asJavaThread(jvm_.vm(), kWatcherName, [this](JNIEnv* own) { watch(own); });
+  });
 }
 
+void JavaSources::startAllocations(JNIEnv* env) {
+  static jvmtiEnv* const kJvmti = jvm_.newQuietEnvironment();
+  if (!options_.finds_live_objects) return allocations::start(kJvmti, env, options_, nullptr);
+  auto live =
+      std::make_shared<LiveObjects>(env, HeapFacts{jvm_.perfMemory().bytes(), jvm_.g1RegionSize()});
+  allocations::start(kJvmti, env, options_, live);
+  exit_hook_.add(env);
+  const std::scoped_lock lock(live_mutex_);
+  live_ = std::move(live);
+}
+
+// A JVM that exits loses nothing by a pause, and a short program may have had no collection.
 void JavaSources::threadStarted(JNIEnv* env, jthread thread) {
-  if (exit_hook != nullptr && env->IsSameObject(thread, exit_hook) == JNI_TRUE)
-    findLiveObjects(env);
+  if (!exit_hook_.is(env, thread)) return;
+  if (const auto live = liveObjects()) endLiveObjects(env, !live->hasJustRunOutOfMemory());
 }
 
-void JavaSources::findLiveObjects(JNIEnv* env) {
-  if (!options_.finds_live_objects) return;
-  const std::scoped_lock lock(mutex_);
-  if (!live_objects_) live_objects_ = allocations::takeLiveObjects(env);
+void JavaSources::surveyLiveObjects(JNIEnv* env) {
+  if (const auto live = liveObjects()) live->survey(env);
+}
+
+void JavaSources::endLiveObjects(JNIEnv* env, bool collects) {
+  const std::shared_ptr<LiveObjects> live = liveObjects();
+  const std::scoped_lock lock(end_mutex_);
+  if (!live || std::exchange(has_ended_live_objects_, true)) return;
+  if (collects) {
+    before_forced_collection_();
+    jvm_.jvmti()->ForceGarbageCollection();
+  }
+  live->survey(env,
+               collects ? LiveObjects::Occasion::ForcedCollection : LiveObjects::Occasion::Usual);
+  live->close(env);
+}
+
+void JavaSources::jvmIsEnding(JNIEnv* env) {
+  JvmState running = JvmState::Running;
+  jvm_state_.compare_exchange_strong(running,
+                                     env == nullptr ? JvmState::Bypassed : JvmState::Ending);
+  if (env != nullptr) surveyLiveObjects(env);
 }
 
 void JavaSources::stop() {
   if (!is_started_.exchange(false)) return;
   doorbell_.ring();
-  name_watcher_.join();
-  if (!is_jvm_ending_ && (usesAllocations(options_) || options_.lock_threshold)) {
+  // A thread that exits from inside the JVM holds up every safepoint, and with it the watcher.
+  if (jvm_state_ != JvmState::Bypassed) watcher_.join();
+  if (jvm_state_ == JvmState::Running && (usesAllocations(options_) || options_.lock_threshold)) {
     onNewJavaThread(jvm_.vm(), "jloupe stop", [this](JNIEnv* env) {
-      findLiveObjects(env);
-      allocations::stop(env);
-      locks::stop();
+      endLiveObjects(env);
+      exit_hook_.remove(env);
+      allocations::stop();
+      locks::stop(jvm_.vm());
     });
   }
   sampler_.deactivate();
-  const std::scoped_lock lock(mutex_);
-  if (options_.finds_live_objects && !live_objects_) {
-    warnings_.add("no-live-objects",
-                  "the JVM ended without running its shutdown hooks, so the live objects are "
-                  "unknown. End the recording first, with -d or `jloupe stop`.");
-  }
 }
 
-std::vector<LiveObject> JavaSources::takeLiveObjects() {
-  const std::scoped_lock lock(mutex_);
-  return live_objects_ ? std::exchange(*live_objects_, {}) : std::vector<LiveObject>();
+std::shared_ptr<LiveObjects> JavaSources::liveObjects() const {
+  const std::scoped_lock lock(live_mutex_);
+  return live_;
 }
 
-// From JDK 21 on, the JVM is not told when one thread renames another.
-void JavaSources::watchNames(JNIEnv* env) {
+std::shared_ptr<const LiveSurvey> JavaSources::liveSurvey() const {
+  const std::shared_ptr<LiveObjects> live = liveObjects();
+  return live ? live->lastSurvey() : nullptr;
+}
+
+// The collector's callbacks may not call the JVM, and from JDK 21 on the JVM is not told when one
+// thread renames another. So this thread looks for both, with at most 1/200 of a core.
+void JavaSources::watch(JNIEnv* env) {
   constexpr Nanos kShortestRest = std::chrono::milliseconds(20);
   constexpr int kRestPerWork = 200;
+  const std::shared_ptr<LiveObjects> live = liveObjects();
   while (is_started_) {
     const Nanos before = readClock(CLOCK_THREAD_CPUTIME_ID);
-    for (ThreadDescription& thread : describeAllJavaThreads(jvm_, env)) {
-      sampler_.threads().setJavaName(thread);
+    if (live && live->isSurveyDue()) live->survey(env);
+    if (!options_.threads.empty()) {
+      for (const ThreadDescription& thread : describeAllJavaThreads(jvm_, env)) {
+        sampler_.threads().setJavaName(thread);
+      }
     }
     doorbell_.wait(kShortestRest + kRestPerWork * (readClock(CLOCK_THREAD_CPUTIME_ID) - before));
   }

@@ -10,6 +10,7 @@
 
 #include "agent/code/recompile.h"
 #include "agent/control/continuation_fields.h"
+#include "agent/control/quiet_jvmti.h"
 #include "agent/hotspot/code_cache.h"
 #include "agent/hotspot/flags.h"
 #include "agent/jvmti/calls.h"
@@ -34,11 +35,11 @@ std::vector<std::string> textsAt(const VmTables& tables, const char* array, cons
 }
 
 // HotSpot takes attach commands a little before it has started, and gives no JVMTI until then.
-jvmtiEnv* connectToJvmti(JavaVM* vm) {
+jvmtiEnv* connectToJvmti(JavaVM* vm, const VmTables& tables, bool is_starting) {
   constexpr int kMostTries = 800;
   for (int tries = 0; tries < kMostTries; ++tries) {
     void* jvmti = nullptr;
-    const jint result = vm->GetEnv(&jvmti, JVMTI_VERSION_1_0);
+    const jint result = getJvmtiQuietly(vm, tables, is_starting, &jvmti);
     if (result == JNI_OK) return static_cast<jvmtiEnv*>(jvmti);
     if (result != JNI_EDETACHED) throw UnsupportedJvm("it has no JVMTI");
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -57,9 +58,9 @@ void* openLibjvm(JavaVM* vm) {
 
 }  // namespace
 
-Jvm::Jvm(JavaVM* vm) : vm_(vm), handle_(openLibjvm(vm)) {
+Jvm::Jvm(JavaVM* vm, bool is_starting) : vm_(vm), handle_(openLibjvm(vm)) {
   tables_ = VmTables::exportedBy(handle_);
-  jvmti_ = connectToJvmti(vm);
+  jvmti_ = connectToJvmti(vm, tables_, is_starting);
   try {
     if (property("java.vm.name").find("Zero") != std::string::npos) {
       throw UnsupportedJvm("it is the Zero interpreter");
@@ -103,12 +104,13 @@ bool Jvm::isSet(const char* flag) const {
   return isFlagSet(tables_, flag);
 }
 
-bool Jvm::prepareWithoutConnecting(JavaVM* vm) {
-  const VmTables tables = VmTables::exportedBy(openLibjvm(vm));
-  if (!isFlagSet(tables, "VMContinuations")) return false;
-  const std::optional<VmFlag> flag = findFlag(tables, "DebugNonSafepoints");
-  if (flag && flag->is_default) *reinterpret_cast<volatile bool*>(flag->value) = true;
-  return true;
+jvmtiEnv* Jvm::newQuietEnvironment() const {
+  return connectToJvmti(vm_, tables_, false);
+}
+
+std::int64_t Jvm::g1RegionSize() const {
+  const std::optional<VmFlag> size = findFlag(tables_, "G1HeapRegionSize");
+  return size && isSet("UseG1GC") ? loadStatic<std::int64_t>(size->value) : 0;
 }
 
 void Jvm::findContinuations(JNIEnv* env) const {
@@ -134,7 +136,8 @@ void Jvm::askForFullDebugInfo() {
 
 void Jvm::recompile(JNIEnv* env) {
   if (env == nullptr || first_detailed_compile_id_ == 0) return;
-  discardCoarseCode(layout_, *libjvm_, env, first_detailed_compile_id_);
+  discardCoarseCode(
+      layout_, *libjvm_, env, [this] { return newQuietEnvironment(); }, first_detailed_compile_id_);
   first_detailed_compile_id_ = 0;
 }
 

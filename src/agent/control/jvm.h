@@ -16,7 +16,7 @@ namespace jloupe {
 class Jvm {
  public:
   // Changes nothing in a JVM that it does not understand, and throws UnsupportedJvm.
-  explicit Jvm(JavaVM* vm);
+  Jvm(JavaVM* vm, bool is_starting);
 
   [[nodiscard]] JavaVM* vm() const { return vm_; }
   [[nodiscard]] jvmtiEnv* jvmti() const { return jvmti_; }
@@ -27,13 +27,14 @@ class Jvm {
   [[nodiscard]] PerfMemory perfMemory() const { return PerfMemory(tables_); }
   [[nodiscard]] int version() const;
   [[nodiscard]] bool isSet(const char* flag) const;
+  [[nodiscard]] std::int64_t g1RegionSize() const;  // 0 under another collector.
 
   // Has the compilers say from now on which inlined method every instruction belongs to.
   void askForFullDebugInfo();
 
-  // The same with no more than that, for a JVM that is starting. False, with nothing done, if it
-  // has no virtual threads. Those switch more slowly as soon as any agent has connected to JVMTI.
-  static bool prepareWithoutConnecting(JavaVM* vm);
+  // One that leaves virtual threads their speed, as `jvmti()` does. See getJvmtiQuietly. Needs a
+  // Java thread. Throws std::runtime_error.
+  [[nodiscard]] jvmtiEnv* newQuietEnvironment() const;
 
   // Lets the walk follow the frozen frames of virtual threads. Needs a Java thread.
   void findContinuations(JNIEnv* env) const;

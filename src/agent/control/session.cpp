@@ -38,13 +38,22 @@ std::unique_ptr<CallCounting> prepareCalls(const AgentOptions& options, Jvm& jvm
   return calls;
 }
 
+std::unique_ptr<CallCounting> tryCalls(const AgentOptions& options, Jvm& jvm, JNIEnv* env,
+                                       Refusals& refusals) {
+  std::unique_ptr<CallCounting> calls;
+  refusals.attempt({options.calls.event()}, [&] { calls = prepareCalls(options, jvm, env); });
+  refusals.requireAnyEvent();
+  return calls;
+}
+
 }  // namespace
 
 Session::Session(const AgentOptions& options, Descriptor given, Jvm& jvm, const StubNames& stubs,
                  JNIEnv* env)
     : options_(availableOf(options, jvm, warnings_)),
+      refusals_(options_.events(), warnings_),
       jvm_(jvm),
-      calls_(prepareCalls(options, jvm, env)),
+      calls_(tryCalls(options, jvm, env, refusals_)),
       stubs_(stubs),
       facts_(jvm.facts()),
       code_(jvm.layout(), stubs, jvm.libjvm(), jvm.libraries()),
@@ -54,7 +63,11 @@ Session::Session(const AgentOptions& options, Descriptor given, Jvm& jvm, const 
       writer_(options_, std::move(given), store_, jvm.libraries(), warnings_, *this) {
   sampler_.emplace(options_, jvm.layout(), jvm.libraries(), store_, warnings_);
   if (options_.counts_events) events_.emplace(options_);
-  java_sources_.emplace(options_, jvm, *sampler_, store_, warnings_);
+  java_sources_.emplace(options_, jvm, *sampler_, store_, [this] {
+    // That pause is the profiler's, and not the application's.
+    pauses_.close();
+    vm_counters_.close();
+  });
 }
 
 // The writer's thread calls this object, so it must end while the object is whole.
@@ -64,28 +77,34 @@ Session::~Session() {
 }
 
 void Session::startInJava(JNIEnv* env) {
-  if (calls_) calls_->start(env);
-  java_sources_->start(env);
+  startSources(env);
+  refusals_.requireAnyEvent();
 }
 
 void Session::jvmHasStarted(JNIEnv* env) {
-  try {
-    if (calls_) calls_->instrument(env, jvm_.version(), [] { return ClassNames(); });
-    startInJava(env);
-  } catch (const std::runtime_error& error) {
-    warnings_.add("event-refused", error.what());
+  if (calls_) {
+    refusals_.attempt({options_.calls.event()}, [&] {
+      calls_->instrument(env, jvm_.version(), [] { return ClassNames(); });
+    });
   }
+  startSources(env);
 }
 
-void Session::jvmIsEnding() {
+void Session::startSources(JNIEnv* env) {
+  if (calls_) refusals_.attempt({options_.calls.event()}, [&] { calls_->start(env); });
+  java_sources_->start(env, refusals_);
+}
+
+void Session::jvmIsEnding(JNIEnv* env) {
   if (calls_) calls_->leaveClassesAlone();
-  java_sources_->jvmIsEnding();
+  java_sources_->jvmIsEnding(env);
   writer_.stop();
 }
 
 JvmFacts Session::facts() {
   JvmFacts facts = facts_;
-  facts.clock = jloupe::nameOf(sampler_->clock());
+  stated_clock_ = sampler_->clock();
+  facts.clock = jloupe::nameOf(stated_clock_);
   facts.perf_events = sampler_->eventSetups();
   return facts;
 }
@@ -137,7 +156,6 @@ void Session::stopSampling() {
   if (wall_) wall_->stop();
   sampler_->stop();
   java_sources_->stop();
-  has_stopped_ = true;
 }
 
 // Not before: by now the threads have their names, which say who may get a signal.
@@ -145,8 +163,9 @@ void Session::writerStarted() {
   sampler_->profilerThreadStarted();
   if (!options_.wall_interval) return;
   const std::scoped_lock lock(stop_mutex_);
-  wall_.emplace(
-      WatchedThread::Setting{jvm_.layout().thread, *sampler_, store_, *options_.wall_interval});
+  refusals_.attempt({"wall"}, [&, interval = *options_.wall_interval] {
+    wall_.emplace(WatchedThread::Setting{jvm_.layout().thread, *sampler_, store_, interval});
+  });
 }
 
 void Session::takeBatches(const SampleSink& take) {
@@ -156,11 +175,6 @@ void Session::takeBatches(const SampleSink& take) {
 void Session::switchGeneration(const std::function<void()>& end_generation,
                                const SampleSink& take) {
   wall_ ? wall_->switchGeneration(end_generation, take) : end_generation();
-}
-
-// They belong to the last file of a loop.
-std::vector<LiveObject> Session::takeLiveObjects() {
-  return has_stopped_ ? java_sources_->takeLiveObjects() : std::vector<LiveObject>();
 }
 
 }  // namespace jloupe

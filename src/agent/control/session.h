@@ -29,10 +29,12 @@ class Session final : private Subject {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  // Each starts what needs a Java thread: the second for a session that is older than Java.
+  // Each starts what needs a Java thread: the second for a session that is older than Java. The
+  // first throws std::runtime_error if no event can be recorded.
   void startInJava(JNIEnv* env);
   void jvmHasStarted(JNIEnv* env);
-  void jvmIsEnding();
+  // `env` is null if the process exits behind the JVM's back.
+  void jvmIsEnding(JNIEnv* env);
   void stopSampling() override;
 
   [[nodiscard]] CallCounting* calls() override { return calls_.get(); }
@@ -49,6 +51,7 @@ class Session final : private Subject {
 
  private:
   JvmFacts facts() override;
+  bool hasNewFacts() override { return stated_clock_ != sampler_->clock(); }
   ThreadDescription describe(ThreadId thread) override;
   std::string nameOf(const StubRecord& stub) override { return stubs_.nameOf(stub); }
   CodeSource& code() override { return code_; }
@@ -56,15 +59,18 @@ class Session final : private Subject {
   void takeBatches(const SampleSink& take) override;
   void switchGeneration(const std::function<void()>& end_generation,
                         const SampleSink& take) override;
-  std::vector<LiveObject> takeLiveObjects() override;
+  std::shared_ptr<const LiveSurvey> liveSurvey() override { return java_sources_->liveSurvey(); }
   void withEndedThreads(const std::function<bool()>& drain) override {
     sampler_->withEndedThreads(drain);
   }
   void writerStarted() override;
   void tick() override { sampler_->lookAround(); }
 
+  void startSources(JNIEnv* env);
+
   Warnings warnings_;
   const AgentOptions options_;
+  Refusals refusals_;
   Jvm& jvm_;
   const std::unique_ptr<CallCounting> calls_;  // Made first: instrumenting is not to be sampled.
   const StubNames& stubs_;
@@ -84,7 +90,7 @@ class Session final : private Subject {
   std::optional<WallSampler> wall_;
   std::optional<JavaSources> java_sources_;
   std::mutex stop_mutex_;
-  std::atomic<bool> has_stopped_{false};
+  ClockChoice stated_clock_{};
   Writer writer_;
 };
 

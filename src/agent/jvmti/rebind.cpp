@@ -1,6 +1,5 @@
 #include "agent/jvmti/rebind.h"
 
-#include "agent/jvmti/calls.h"
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/peek.h"
 
@@ -24,8 +23,7 @@ void JNICALL bindWhileWaiting(jvmtiEnv* jvmti, JNIEnv* env, jthread /*thread*/, 
 
 // HotSpot prints a warning on the application's standard output, unless the JDK's own code is on
 // the stack. The event of a short wait is a moment when it is.
-void bindUnderJdkFrames(JavaVM* vm, JNIEnv* env, Rebinding& rebinding) {
-  jvmtiEnv* jvmti = newEnvironment(vm);
+void bindUnderJdkFrames(jvmtiEnv* jvmti, JNIEnv* env, Rebinding& rebinding) {
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_monitor_events = 1;
   jvmti->AddCapabilities(&capabilities);
@@ -45,29 +43,43 @@ void bindUnderJdkFrames(JavaVM* vm, JNIEnv* env, Rebinding& rebinding) {
     env->MonitorExit(monitor);
   }
   env->ExceptionClear();
+}
+
+// `choose` gets the method's present function, and returns the one to bind, or null for none.
+bool rebind(JavaVM* vm, jvmtiEnv* jvmti, const NativeHook& hook,
+            const std::function<void*(void*)>& choose) {
+  Rebinding rebinding{nullptr,
+                      {const_cast<char*>(hook.name), const_cast<char*>(hook.descriptor), nullptr}};
+  onNewJavaThread(vm, "jloupe binding", [&](JNIEnv* env) {
+    rebinding.holder = env->FindClass(hook.holder);
+    jmethodID id = rebinding.holder == nullptr
+                       ? nullptr
+                       : env->GetMethodID(rebinding.holder, hook.name, hook.descriptor);
+    env->ExceptionClear();
+    // An id points to the method, and its function follows that.
+    auto* present = reinterpret_cast<void*>(peek(peek(addressOf(id)) + hook.method_size));
+    rebinding.method.fnPtr = present == nullptr ? nullptr : choose(present);
+    if (rebinding.method.fnPtr == nullptr) return;
+    rebinding.is_done = rebinding.method.fnPtr == present;
+    if (!rebinding.is_done) bindUnderJdkFrames(jvmti, env, rebinding);
+  });
   jvmti->DisposeEnvironment();
+  return rebinding.is_done;
 }
 
 }  // namespace
 
-bool rebindNative(JavaVM* vm, const NativeMethod& method, std::size_t method_size,
-                  void* replacement, std::atomic<void*>& original) {
-  Rebinding rebinding{
-      nullptr, {const_cast<char*>(method.name), const_cast<char*>(method.descriptor), replacement}};
-  onNewJavaThread(vm, "jloupe binding", [&](JNIEnv* env) {
-    rebinding.holder = env->FindClass(method.holder);
-    jmethodID id = rebinding.holder == nullptr
-                       ? nullptr
-                       : env->GetMethodID(rebinding.holder, method.name, method.descriptor);
-    env->ExceptionClear();
-    // An id points to the method, and its function follows that.
-    auto* function = reinterpret_cast<void*>(peek(peek(addressOf(id)) + method_size));
-    rebinding.is_done = function == replacement;
-    if (function == nullptr || rebinding.is_done) return;
-    original = function;
-    bindUnderJdkFrames(vm, env, rebinding);
+bool insertHook(JavaVM* vm, jvmtiEnv* jvmti, const NativeHook& hook) {
+  return rebind(vm, jvmti, hook, [&](void* present) {
+    if (present != hook.replacement) hook.original = present;
+    return hook.replacement;
   });
-  return rebinding.is_done;
+}
+
+bool removeHook(JavaVM* vm, jvmtiEnv* jvmti, const NativeHook& hook) {
+  return rebind(vm, jvmti, hook, [&](void* present) {
+    return present == hook.replacement ? hook.original.load() : nullptr;
+  });
 }
 
 }  // namespace jloupe

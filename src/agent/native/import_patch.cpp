@@ -131,6 +131,14 @@ bool protect(Address address, int protection) {
 
 }  // namespace
 
+bool patchPointer(Address place, Address value) {
+  const bool was_writable = isWritable(place);
+  if (!was_writable && !protect(place, PROT_READ | PROT_WRITE)) return false;
+  std::atomic_ref(*reinterpret_cast<Address*>(place)).store(value);
+  if (!was_writable) protect(place, PROT_READ);
+  return true;
+}
+
 void* patchImport(const Library& library, const char* name, void* replacement) {
   if (!isLoaded(library)) return nullptr;
   const std::vector<Slot> slots = findSlots(library, name);

@@ -7,7 +7,6 @@
 #include "agent/jvmti/newer.h"
 #include "agent/os/own_thread.h"
 #include "agent/sources/java_objects.h"
-#include "agent/sources/live_objects.h"
 
 namespace jloupe::allocations {
 namespace {
@@ -16,9 +15,17 @@ struct State {
   jvmtiEnv* jvmti;
   std::atomic<double> interval{};
   std::atomic<bool> records_all{};
-  std::atomic<bool> follows_objects{};
-  StackKeeper stacks{};
-  LiveObjects live{};
+  std::mutex mutex{};
+  std::shared_ptr<LiveObjects> live{};
+
+  std::shared_ptr<LiveObjects> liveObjects() {
+    const std::scoped_lock lock(mutex);
+    return live;
+  }
+  void follow(std::shared_ptr<LiveObjects> objects) {
+    const std::scoped_lock lock(mutex);
+    live = std::move(objects);
+  }
 };
 
 std::atomic<State*> state{nullptr};  // Never freed.
@@ -31,18 +38,19 @@ std::int64_t bytesBehind(jlong size, double interval) {
 
 void record(JNIEnv* env, jobject object, const Sample& allocation, const Culprit& culprit) {
   State& shared = *state;
+  const std::shared_ptr<LiveObjects> live = shared.liveObjects();
   std::optional<LiveObject> kept;
   JavaSampler::use([&](JavaSampler& sampler) {
     sampler.locate(allocation, culprit, [&](const Sample& sample, const StackTaker::Stack& stack) {
       if (shared.records_all) stack.add(sample);
-      if (!shared.follows_objects) return;
+      if (!live) return;
       kept = {sample.time, sample.actual, sample.weight, culprit.type,
               culprit.virtual_thread ? *culprit.virtual_thread
                                      : sampler.threads().describe(sample.thread)};
-      shared.stacks.copy(stack, *kept);
+      live->stacks().copy(stack, *kept);
     });
   });
-  if (const std::size_t dropped = kept ? shared.live.add(env, object, *std::move(kept)) : 0) {
+  if (const std::size_t dropped = kept ? live->add(env, object, *std::move(kept)) : 0) {
     JavaSampler::use([&](JavaSampler& sampler) {
       sampler.store().countLoss(LossCause::RateLimit, {}, EventId::Live, dropped);
     });
@@ -71,41 +79,64 @@ void JNICALL onAllocation(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject 
   }
 }
 
+// On the thread that is about to throw OutOfMemoryError.
+void JNICALL onResourceExhausted(jvmtiEnv* /*jvmti*/, JNIEnv* env, jint flags,
+                                 const void* /*reserved*/, const char* /*description*/) {
+  if ((flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP) == 0) return;
+  try {
+    if (const auto live = state.load()->liveObjects()) {
+      live->survey(env, LiveObjects::Occasion::OutOfMemory);
+    }
+  } catch (const std::exception&) {
+    // Out of native memory too. The survey before stands.
+  }
+}
+
+void JNICALL onPauseEnd(jvmtiEnv* /*jvmti*/) {
+  CollectionWatch::pauseEnded();
+}
+
+void watchHeap(jvmtiEnv* jvmti, bool on) {
+  jvmtiCapabilities capabilities{};
+  capabilities.can_generate_garbage_collection_events = 1;
+  capabilities.can_generate_resource_exhaustion_heap_events = 1;
+  if (on) jvmti->AddCapabilities(&capabilities);
+  enableEvent(jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, on);
+  enableEvent(jvmti, JVMTI_EVENT_RESOURCE_EXHAUSTED, on);
+}
+
 }  // namespace
 
-void start(JavaVM* vm, JNIEnv* env, const AgentOptions& options) {
+void start(jvmtiEnv* jvmti, JNIEnv* env, const AgentOptions& options,
+           std::shared_ptr<LiveObjects> live) {
   JavaObjects::of(env);
-  if (state == nullptr) state = new State{newEnvironment(vm)};
+  if (state == nullptr) state = new State{jvmti};
   State& shared = *state;
-  if (!addCapability(shared.jvmti, NewerCapability::SampledAllocations)) {
+  if (!addCapability(jvmti, NewerCapability::SampledAllocations)) {
     throw std::runtime_error(
         "cannot sample allocations: the JVM lets one agent do that, and another has it. Stop that "
         "one first.");
   }
   shared.interval = static_cast<double>(options.allocation_interval);
   shared.records_all = options.samples_allocations;
-  shared.follows_objects = options.finds_live_objects;
-  if (options.finds_live_objects) shared.live.open();
-  setHeapSamplingInterval(shared.jvmti, static_cast<jint>(options.allocation_interval));
-  Callbacks().set(kSampledAllocationEvent, onAllocation).install(shared.jvmti);
-  enableEvent(shared.jvmti, kSampledAllocationEvent, true);
+  setHeapSamplingInterval(jvmti, static_cast<jint>(options.allocation_interval));
+  Callbacks()
+      .set(kSampledAllocationEvent, onAllocation)
+      .set(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, onPauseEnd)
+      .set(JVMTI_EVENT_RESOURCE_EXHAUSTED, onResourceExhausted)
+      .install(jvmti);
+  watchHeap(jvmti, live != nullptr);
+  shared.follow(std::move(live));
+  enableEvent(jvmti, kSampledAllocationEvent, true);
 }
 
-std::vector<LiveObject> takeLiveObjects(JNIEnv* env) {
-  State* shared = state;
-  if (shared == nullptr || !shared->follows_objects.exchange(false)) return {};
-  shared->jvmti->ForceGarbageCollection();
-  return shared->live.close(env);
-}
-
-void stop(JNIEnv* env) {
+void stop() {
   State* shared = state;
   if (shared == nullptr) return;
   enableEvent(shared->jvmti, kSampledAllocationEvent, false);
+  watchHeap(shared->jvmti, false);
   relinquishCapability(shared->jvmti, NewerCapability::SampledAllocations);
-  shared->follows_objects = false;
-  shared->live.close(env);
-  shared->stacks.clear();
+  shared->follow(nullptr);
 }
 
 }  // namespace jloupe::allocations

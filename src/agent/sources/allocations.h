@@ -1,10 +1,10 @@
 #pragma once
 
-#include <jni.h>
+#include <jvmti.h>
 
-#include <vector>
+#include <memory>
 
-#include "agent/store/live_object.h"
+#include "agent/sources/live_objects.h"
 #include "common/options/agent_options.h"
 
 // Passes the allocations that the JVM samples on to the active JavaSampler. The callback carries no
@@ -13,12 +13,11 @@
 
 namespace jloupe::allocations {
 
-// Throws std::runtime_error.
-void start(JavaVM* vm, JNIEnv* env, const AgentOptions& options);
+// `jvmti` serves nothing else, and is the same for every recording. `live` is null unless objects
+// are to be followed. Throws std::runtime_error.
+void start(jvmtiEnv* jvmti, JNIEnv* env, const AgentOptions& options,
+           std::shared_ptr<LiveObjects> live);
 
-// Collects garbage, and returns the sampled objects that survive. It follows no more after that.
-std::vector<LiveObject> takeLiveObjects(JNIEnv* env);
-
-void stop(JNIEnv* env);
+void stop();
 
 }  // namespace jloupe::allocations

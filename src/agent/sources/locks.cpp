@@ -52,6 +52,7 @@ struct State {
   std::atomic<Nanos> start{};
   std::atomic<Nanos> threshold{};
   VirtualWaits virtual_waits{};
+  std::optional<NativeHook> park_hook{};  // While it is in place.
 };
 
 std::atomic<State*> state{nullptr};  // Never freed.
@@ -201,6 +202,21 @@ void enableLockEvents(jvmtiEnv* jvmti, bool on) {
   watchExtensionEvent(jvmti, "VirtualThreadMount", on ? onMount : nullptr);
 }
 
+// A hook that is still in place is not inserted again: another profiler's stands in front of it.
+bool hookPark(JavaVM* vm, State& shared, const VmLayout& layout) {
+  for (const char* unsafe : {"jdk/internal/misc/Unsafe", "sun/misc/Unsafe"}) {
+    if (shared.park_hook) break;
+    const NativeHook hook{.holder = unsafe,
+                          .name = "park",
+                          .descriptor = "(ZJ)V",
+                          .replacement = reinterpret_cast<void*>(parkAndTell),
+                          .original = original_park,
+                          .method_size = layout.method_size};
+    if (insertHook(vm, newEnvironment(vm), hook)) shared.park_hook.emplace(hook);
+  }
+  return shared.park_hook.has_value();
+}
+
 }  // namespace
 
 void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, Nanos threshold) {
@@ -209,13 +225,8 @@ void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, Nanos threshold) {
   State& shared = *state;
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_monitor_events = 1;
-  const auto rebind = [&](const char* unsafe) {
-    return rebindNative(vm, {unsafe, "park", "(ZJ)V"}, layout.method_size,
-                        reinterpret_cast<void*>(parkAndTell), original_park);
-  };
-  static bool is_bound = false;  // Only once: another profiler may since have bound in front of it.
-  is_bound = is_bound || rebind("jdk/internal/misc/Unsafe") || rebind("sun/misc/Unsafe");
-  if (!is_bound || shared.jvmti->AddCapabilities(&capabilities) != JVMTI_ERROR_NONE) {
+  if (shared.jvmti->AddCapabilities(&capabilities) != JVMTI_ERROR_NONE ||
+      !hookPark(vm, shared, layout)) {
     throw std::runtime_error("cannot follow this JVM's locks. Record `wall` instead.");
   }
   addCapability(shared.jvmti, NewerCapability::VirtualThreads);
@@ -229,11 +240,14 @@ void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, Nanos threshold) {
   enableLockEvents(shared.jvmti, true);
 }
 
-void stop() {
+void stop(JavaVM* vm) {
   State* shared = state;
   if (shared == nullptr || !shared->is_on.exchange(false)) return;
   enableLockEvents(shared->jvmti, false);
   shared->virtual_waits.clear();
+  if (shared->park_hook && removeHook(vm, newEnvironment(vm), *shared->park_hook)) {
+    shared->park_hook.reset();
+  }
 }
 
 }  // namespace jloupe::locks

@@ -13,6 +13,6 @@ namespace jloupe::locks {
 // Shorter waits are left out. Throws std::runtime_error.
 void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, Nanos threshold);
 
-void stop();
+void stop(JavaVM* vm);
 
 }  // namespace jloupe::locks

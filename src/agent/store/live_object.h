@@ -38,4 +38,24 @@ struct LiveObject {
   std::optional<Mark> mark{};
 };
 
+struct CollectionCounts {
+  std::int64_t young = 0;
+  std::int64_t full = 0;
+  std::int64_t concurrent = 0;
+  std::int64_t other = 0;  // Of a kind that the JVM does not tell. There may have been more.
+
+  bool operator==(const CollectionCounts&) const = default;
+};
+
+// The sampled objects that have outlived a collection which could have freed them.
+struct LiveSurvey {
+  std::vector<std::shared_ptr<const LiveObject>> survivors{};
+  // Large objects that only young collections have passed by. They may be garbage.
+  std::int64_t unexamined_bytes = 0;
+  CollectionCounts collections{};  // Since the recording began.
+  std::optional<Nanos> last_collection{};
+  bool was_forced = false;
+  bool ran_out_of_memory = false;
+};
+
 }  // namespace jloupe

@@ -25,20 +25,30 @@ struct Generation {
   static inline std::atomic<std::uint64_t> last_serial{0};
 };
 
-enum class LossCause : std::uint8_t { RingFull, StoreFull, WalkersBusy, NoAnswer, RateLimit };
+enum class LossCause : std::uint8_t {
+  RingFull,
+  StoreFull,
+  WalkersBusy,
+  NoAnswer,
+  NoClock,
+  RateLimit
+};
 
 constexpr std::array kLossCauses{LossCause::RingFull, LossCause::StoreFull, LossCause::WalkersBusy,
-                                 LossCause::NoAnswer, LossCause::RateLimit};
+                                 LossCause::NoAnswer, LossCause::NoClock,   LossCause::RateLimit};
 
-// Losses are counted for each of these. Perf events count with the first.
-constexpr auto kSourceNames = std::to_array<const char*>({"cpu", "wall", "alloc", "lock", "live"});
+// Losses are counted for each of these, and for each perf event.
+struct LossAccount {
+  EventId event;
+  const char* name;
+};
 
-constexpr std::size_t sourceOf(EventId event) {
-  if (event == EventId::Live) return 4;
-  if (event == EventId::Monitor || event == EventId::Park) return 3;
-  if (event == EventId::Allocation) return 2;
-  return event == EventId::Wall ? 1 : 0;
-}
+constexpr auto kLossAccounts = std::to_array<LossAccount>({{EventId::Cpu, "cpu"},
+                                                           {EventId::Wall, "wall"},
+                                                           {EventId::Allocation, "alloc"},
+                                                           {EventId::Monitor, "lock"},
+                                                           {EventId::Park, "lock"},
+                                                           {EventId::Live, "live"}});
 
 constexpr const char* nameOf(LossCause cause) {
   switch (cause) {
@@ -46,6 +56,7 @@ constexpr const char* nameOf(LossCause cause) {
     case LossCause::StoreFull: return "the store was full";
     case LossCause::WalkersBusy: return "too many samples at once";
     case LossCause::NoAnswer: return "the thread blocks the signal";
+    case LossCause::NoClock: return "too few timers under `ulimit -i`";
     case LossCause::RateLimit: return "the rate limit";
   }
   return "unknown";
@@ -99,7 +110,7 @@ class Store {
   void releasePrevious();
 
   // What was lost since the last call.
-  Loss takeLoss(LossCause cause, std::size_t source = 0);
+  Loss takeLoss(LossCause cause, EventId event = EventId::Cpu);
 
   // Rings when the ring is a quarter full or the records are half full.
   Doorbell& doorbell() { return doorbell_; }
@@ -110,11 +121,14 @@ class Store {
     std::atomic<std::int64_t> weight{0};
   };
 
+  LossCounter& lossOf(LossCause cause, EventId event) {
+    return losses_[static_cast<std::size_t>(event)][static_cast<std::size_t>(cause)];
+  }
   Generation& previous() { return generations_[&current() == generations_.data() ? 1 : 0]; }
 
   std::array<Generation, 2> generations_;
   std::atomic<Generation*> current_{generations_.data()};
-  std::array<std::array<LossCounter, kLossCauses.size()>, kSourceNames.size()> losses_;
+  std::array<std::array<LossCounter, kLossCauses.size()>, UINT8_MAX + 1> losses_;  // By EventId.
   Doorbell doorbell_;
 };
 

@@ -19,8 +19,8 @@ void Store::releasePrevious() {
   previous().serial = ++Generation::last_serial;
 }
 
-Loss Store::takeLoss(LossCause cause, std::size_t source) {
-  LossCounter& counter = losses_[source][static_cast<std::size_t>(cause)];
+Loss Store::takeLoss(LossCause cause, EventId event) {
+  LossCounter& counter = lossOf(cause, event);
   const std::uint64_t samples = counter.samples.exchange(0);
   return {samples, Nanos(samples == 0 ? 0 : counter.weight.exchange(0))};
 }

@@ -23,7 +23,7 @@ void Store::Lease::add(const Sample& sample, std::span<const Frame> frames) cons
 }
 
 void Store::countLoss(LossCause cause, Nanos weight, EventId event, std::uint64_t samples) {
-  LossCounter& counter = losses_[sourceOf(event)][static_cast<std::size_t>(cause)];
+  LossCounter& counter = lossOf(cause, event);
   counter.weight.fetch_add(weight.count());
   counter.samples.fetch_add(samples);
   if (cause != LossCause::RateLimit) doorbell_.ring();

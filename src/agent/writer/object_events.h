@@ -1,12 +1,9 @@
 #pragma once
 
-#include <span>
-
-#include "agent/store/live_object.h"
 #include "agent/store/sample_ring.h"
 #include "agent/writer/constants.h"
 
-// The events that name a class: allocations, live objects and waits for locks.
+// The events that name a class: allocations and waits for locks.
 
 namespace jloupe {
 
@@ -19,8 +16,7 @@ struct SampleConstants {
 void putObjectEvents(jfr::Encoder& events, jfr::Ticks time, const Sample& sample,
                      const SampleConstants& constants);
 
-// `origin` is the monotonic time of tick 0.
-void putLiveObjects(jfr::Encoder& events, Constants& constants, Nanos origin,
-                    std::span<const LiveObject> objects);
+// How many objects of this size a sample of this weight stands for.
+std::int64_t objectsBehind(std::int64_t weight, std::int64_t size, Nanos time);
 
 }  // namespace jloupe

@@ -3,7 +3,6 @@
 #include <thread>
 
 #include "agent/writer/context_events.h"
-#include "agent/writer/object_events.h"
 
 namespace jloupe {
 namespace {
@@ -42,6 +41,7 @@ bool Recorder::drain() {
 void Recorder::flush() {
   subject_.takeBatches(sink());
   putProgressEvents();
+  survivors_.putChanges(now(), subject_.liveSurvey());
   write();
 }
 
@@ -64,9 +64,10 @@ void Recorder::end() {
   drainAndSwitchGeneration();
   putProgressEvents();
   samples_->finishWaiting();
-  putLiveObjects(events_, constants_, origin_, subject_.takeLiveObjects());
+  survivors_.putFinal(now(), subject_.liveSurvey());
   events_.putEvent(TypeId::RecordingEnd, now());
   write();
+  store_.releasePrevious();
 }
 
 void Recorder::close() {
@@ -83,11 +84,12 @@ void Recorder::awaitConversions() {
 }
 
 bool Recorder::needsFlush() const {
-  return unwrittenSize() + samples_->waitingMemory() > kUnwrittenBudget;
+  return unwrittenSize() + samples_->waitingMemory() > kUnwrittenBudget ||
+         survivors_.isUrgent(subject_.liveSurvey().get());
 }
 
 bool Recorder::needsNextChunk() const {
-  return store_.current().records.isHalfFull() ||
+  return store_.current().records.isHalfFull() || subject_.hasNewFacts() ||
          constants_.memory() + samples_->tableMemory() > kTableBudget;
 }
 
@@ -118,6 +120,7 @@ void Recorder::beginChunk() {
   if (calls_) calls_->beginChunk();
   warnings_in_chunk_ = 0;
   putContextEvents(events_, now(), facts, options_);
+  survivors_.beginChunk(now(), subject_.liveSurvey());
   write();
 }
 
@@ -141,17 +144,22 @@ void Recorder::drainAndSwitchGeneration() {
 }
 
 void Recorder::putLosses(jfr::Ticks time) {
-  for (std::size_t source = 0; source < kSourceNames.size(); ++source) {
-    for (const LossCause cause : kLossCauses) {
-      const Loss loss = store_.takeLoss(cause, source);
-      if (loss.samples == 0) continue;
-      const bool is_made_up_for = cause == LossCause::RateLimit;
-      if (source == sourceOf(EventId::Cpu) && !is_made_up_for) {
-        events_.putEvent(TypeId::LostSamples, time, nameOf(cause), loss.samples, loss.weight);
-      } else {
-        events_.putEvent(TypeId::DroppedSamples, time, kSourceNames.at(source), nameOf(cause),
-                         loss.samples, is_made_up_for);
-      }
+  for (const auto& [event, name] : kLossAccounts) putLossesOf(event, name, time);
+  for (std::size_t index = 0; index < options_.perf_events.size(); ++index) {
+    putLossesOf(static_cast<EventId>(index), options_.perf_events[index].name, time);
+  }
+}
+
+void Recorder::putLossesOf(EventId event, std::string_view name, jfr::Ticks time) {
+  for (const LossCause cause : kLossCauses) {
+    const Loss loss = store_.takeLoss(cause, event);
+    if (loss.samples == 0) continue;
+    const bool is_made_up_for = cause == LossCause::RateLimit;
+    if (event == EventId::Cpu && !is_made_up_for) {
+      events_.putEvent(TypeId::LostSamples, time, nameOf(cause), loss.samples, loss.weight);
+    } else {
+      events_.putEvent(TypeId::DroppedSamples, time, name, nameOf(cause), loss.samples,
+                       is_made_up_for);
     }
   }
 }

@@ -15,6 +15,7 @@
 #include "agent/writer/recording_file.h"
 #include "agent/writer/sample_encoder.h"
 #include "agent/writer/subject.h"
+#include "agent/writer/survivor_events.h"
 #include "agent/writer/usage_events.h"
 
 namespace jloupe {
@@ -68,6 +69,7 @@ class Recorder {
   SampleSink sink();
   void drainAndSwitchGeneration();
   void putLosses(jfr::Ticks time);
+  void putLossesOf(EventId event, std::string_view name, jfr::Ticks time);
   void putProgressEvents();
   void write();
 
@@ -85,6 +87,7 @@ class Recorder {
   CodeIds code_ids_;
   KernelSymbols kernel_symbols_;
   UsageEncoder usage_{constants_, events_, origin_};
+  SurvivorEncoder survivors_{constants_, events_, origin_};
   std::optional<SampleEncoder> samples_;
   std::optional<CallEncoder> calls_;
   std::size_t warnings_in_chunk_ = 0;

@@ -42,6 +42,7 @@ class Subject {
   Subject& operator=(const Subject&) = delete;
 
   virtual JvmFacts facts() = 0;
+  virtual bool hasNewFacts() { return false; }  // Since they were last asked for.
   virtual ThreadDescription describe(ThreadId thread) = 0;
   virtual std::string nameOf(const StubRecord& stub) = 0;
   virtual CodeSource& code() = 0;
@@ -55,7 +56,8 @@ class Subject {
                                 const SampleSink& /*take*/) {
     end_generation();
   }
-  virtual std::vector<LiveObject> takeLiveObjects() { return {}; }  // After sampling has stopped.
+  // The newest. Null unless `live` is recorded.
+  virtual std::shared_ptr<const LiveSurvey> liveSurvey() { return nullptr; }
 
   // Runs `drain`, which returns whether it took every sample pushed before it began. Threads that
   // have ended can be described until then.

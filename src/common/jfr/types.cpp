@@ -280,6 +280,32 @@ constexpr Field kLiveObject[] = {
     {"allocationSize", "Allocation Size", Long, Value, Bytes},
     {"allocationTime", "Allocation Time", Long, Value, Ticks},
 };
+constexpr Field kLiveSurvey[] = {
+    kStartTime,
+    {"series", "Series of Files", Long},
+    {"isFinal", "Last of the File", Boolean},
+    {"lastCollection", "Last Collection", Long, Value, Ticks},
+    {"young", "Young Collections", Long},
+    {"full", "Full Collections", Long},
+    {"concurrent", "Concurrent Collections", Long},
+    {"other", "Other Collections", Long},
+    {"wasForced", "Forced by the Agent", Boolean},
+    {"outOfMemory", "Out of Memory", Boolean},
+    {"unexamined", "Large Objects Not Examined", Long, Value, Bytes},
+};
+constexpr Field kSurvivor[] = {
+    kStartTime,
+    kEventThread,
+    kStack,
+    kObjectClass,
+    {"allocationSize", "Allocation Size", Long, Value, Bytes},
+    {"allocationTime", "Allocation Time", Long, Value, Ticks},
+    {"id", "Id", Long},
+};
+constexpr Field kSurvivorGone[] = {
+    kStartTime,
+    {"id", "Id", Long},
+};
 constexpr Field kMonitorEnter[] = {
     kStartTime,
     kDuration,
@@ -412,6 +438,9 @@ constexpr auto kTypes = std::to_array<TypeDeclaration>({
     {EventCount, Kind::Event, "jloupe.EventCount", "Count of an Event", kEventCount, kOwn},
     {Imported, Kind::Event, "jloupe.Imported", "Samples of Another Tool", kImported, kOwn},
     {LoggedCode, Kind::Event, "jloupe.LoggedCode", "Code from a Log", kLoggedCode, kOwn},
+    {LiveSurvey, Kind::Event, "jloupe.LiveSurvey", "Survey of Live Objects", kLiveSurvey, kOwn},
+    {Survivor, Kind::Event, "jloupe.Survivor", "Survivor of a Collection", kSurvivor, kOwn},
+    {SurvivorGone, Kind::Event, "jloupe.SurvivorGone", "End of a Survivor", kSurvivorGone, kOwn},
 });
 
 }  // namespace

@@ -80,6 +80,9 @@ enum class TypeId : std::uint8_t {
   EventCount,
   Imported,
   LoggedCode,
+  LiveSurvey,
+  Survivor,
+  SurvivorGone,
 };
 
 // The ids of the constants of jdk.types.FrameType. jfrconv goes by these numbers.
