@@ -187,7 +187,7 @@ void listen(JavaVM* vm) {
 
 extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, void* /*reserved*/) {
   using namespace jloupe;
-  jvm = new Jvm(vm);
+  jvm = new Jvm(vm, true);
   records = new RecordTable(std::size_t{64} << 20);
   jvm->askForFullDebugInfo();
   watchVmThreads(jvm->libjvm(), 0, [] {});
