@@ -90,7 +90,8 @@ TEST_P(AsEveryUser, CountersEqualThoseOfJstat) {
   {
     const FrozenJvm frozen(jvm);
     Words ours;
-    const json counters = jsonFrom(run({tool(), "counters", pid, "--json"})).at("counters");
+    const json counters =
+        jsonFrom(run({tool(), "counters", pid, "--json", "--keep-arguments"})).at("counters");
     for (const auto& [name, value] : counters.items()) {
       ours.push_back(name + "=" +
                      (value.is_string() ? '"' + value.get<std::string>() + '"' : value.dump()));

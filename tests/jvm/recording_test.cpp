@@ -88,23 +88,6 @@ TEST_P(OnOneJdk, NoTimeIsLostBetweenChunks) {
   }
 }
 
-TEST_P(OnEveryJdk, TheRecordingHoldsVersionAndFlagsButNoSecrets) {
-  run(javaWithAgent(
-          {.program = {"Hello"},
-           .flags = {"-Xmx77m", "-Dcolour=turquoise", "-Ddb.password=hunter1",
-                     "-DAPI_TOKEN=hunter2"},
-           .through = {"env", "FAVOURITE=hunter3", "JAVA_TOOL_OPTIONS=-Daws.secretKey=hunter4"}}))
-      .orThrow();
-  EXPECT_EQ(readFile(path("profile.jfr")).find("hunter"), std::string::npos);
-  const std::string version = jdk().version == 8 ? "1.8.0" : std::to_string(jdk().version);
-  EXPECT_THAT(run({jdk().tool("jfr"), "print", "--events",
-                   "jdk.JVMInformation,jdk.InitialSystemProperty", "profile.jfr"})
-                  .orThrow()
-                  .out,
-              AllOf(testing::ContainsRegex("jvmVersion = [^\n]*" + version), HasSubstr("-Xmx77m"),
-                    HasSubstr("turquoise"), HasSubstr("db.password")));
-}
-
 TEST_P(OnOneJdk, KillLosesAtMostTheLastTwoSeconds) {
   Process jvm = start(javaWithAgent({.program = {"Endless"}}));
   jvm.awaitOutput("two seconds later");

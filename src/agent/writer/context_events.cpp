@@ -8,7 +8,8 @@
 
 #include "agent/os/clocks.h"
 #include "agent/writer/constant_pool.h"
-#include "agent/writer/secrets.h"
+#include "agent/writer/recorded_arguments.h"
+#include "common/jvm/secrets.h"
 #include "common/os/descriptor.h"
 
 namespace jloupe {
@@ -37,14 +38,6 @@ Nanos processAge() {
 std::chrono::milliseconds processStartTime() {
   static const Nanos start = readClock(CLOCK_REALTIME) - processAge();
   return std::chrono::floor<std::chrono::milliseconds>(start);
-}
-
-std::string maskAndJoin(const std::vector<std::string>& arguments) {
-  std::string joined;
-  for (const std::string& argument : arguments) {
-    joined.append(joined.empty() ? "" : " ") += maskArgument(argument);
-  }
-  return joined;
 }
 
 void putSetting(jfr::Encoder& events, jfr::Ticks time, std::string_view name,
@@ -95,11 +88,13 @@ void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& fac
   putSources(events, time, options);
   putSetting(events, time, "event", event);
   putSetting(events, time, "interval", std::to_string(options.interval.count()));
-  events.putEvent(TypeId::JvmInformation, time, facts.name, facts.version,
-                  maskAndJoin(facts.arguments), maskAndJoin(facts.flags),
-                  maskCommand(facts.java_command), processStartTime().count(), getpid());
-  for (const auto& [key, value] : facts.properties) {
-    events.putEvent(TypeId::InitialSystemProperty, time, key, maskProperty(key, value));
+  if (options.keeps_arguments) putSetting(events, time, kKeepsArgumentsSetting, "true");
+  const RecordedArguments recorded =
+      options.keeps_arguments ? argumentsAsGiven(facts) : argumentsWithoutSecrets(facts);
+  events.putEvent(TypeId::JvmInformation, time, facts.name, facts.version, recorded.arguments,
+                  recorded.flags, recorded.command, processStartTime().count(), getpid());
+  for (const auto& [key, value] : recorded.properties) {
+    events.putEvent(TypeId::InitialSystemProperty, time, key, value);
   }
 }
 

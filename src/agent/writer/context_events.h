@@ -6,7 +6,7 @@
 
 namespace jloupe {
 
-// What each chunk says of the JVM and of how it was sampled, with secrets masked.
+// What each chunk says of the JVM and of how it was sampled.
 void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
                       const AgentOptions& options);
 

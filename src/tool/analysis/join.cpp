@@ -25,8 +25,10 @@ std::uint64_t pidOfRecording(const Recording& recording) {
 
 void describeJvm(const CodeLog& log, Recording& recording) {
   if (log.jvm_name.empty() || (recording.jvm && !recording.jvm->name.empty())) return;
-  recording.jvm = {log.jvm_name, log.jvm_version, "", log.application,
-                   pidOfRecording(recording) != 0 ? pidOfRecording(recording) : log.pid};
+  recording.jvm = Jvm::named(log.application,
+                             pidOfRecording(recording) != 0 ? pidOfRecording(recording) : log.pid);
+  recording.jvm->name = log.jvm_name;
+  recording.jvm->version = log.jvm_version;
   recording.java_home = log.java_home;
 }
 

@@ -44,9 +44,8 @@ void requireTimes(const Profile& profile) {
 bool passes(const Recording& recording, const Filter& filter) {
   if (filter.processes.empty()) return true;
   if (!recording.jvm) return false;
-  const std::string_view application = recording.jvm->application;
   return matchesAnyGlob(filter.processes, std::to_string(recording.jvm->pid)) ||
-         matchesAnyGlob(filter.processes, application.substr(0, application.find(' ')));
+         matchesAnyGlob(filter.processes, recording.jvm->main_class);
 }
 
 bool passes(const Thread& thread, const Profile& profile, const Filter& filter) {

@@ -23,6 +23,7 @@ struct Filter {
   std::vector<std::string>
       include_on{};  // Globs. If there are any, `include` is only for those threads.
   std::vector<ThreadState> states{};  // Of wall samples. With these, `wall` is the default event.
+  bool keeps_arguments = false;       // The output holds the text that may be secret.
 
   // Whether it can refuse a sample of the event.
   [[nodiscard]] bool narrows() const {

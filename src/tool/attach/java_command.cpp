@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
+
+#include "tool/attach/option_words.h"
 
 namespace jloupe::attach {
 namespace {
@@ -18,35 +19,13 @@ constexpr auto kOptionsWithValue = std::to_array<std::string_view>(
      "--add-modules", "--limit-modules", "--add-exports", "--add-opens", "--add-reads",
      "--patch-module", "--enable-native-access", "--source"});
 
-// At white space outside quotes, and without comments.
-Words split(std::string_view text) {
-  Words words(1);
-  char closer = 0;
-  for (const char c : text) {
-    if (closer != 0) {
-      if (closer != '\n' && c != closer) words.back() += c;
-      if (c == closer) closer = 0;
-    } else if (c == '"' || c == '\'') {
-      closer = c;
-    } else if (c == '#' && words.back().empty()) {
-      closer = '\n';
-    } else if (std::isspace(static_cast<unsigned char>(c)) == 0) {
-      words.back() += c;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (words.back().empty()) words.pop_back();
-  return words;
-}
-
 Words wordsOfFile(const ProcessFiles& files, std::string_view path) {
-  return split(files.openToRead(path).readUpTo(kLargestFile));
+  return splitOptions(files.openToRead(path).readUpTo(kLargestFile));
 }
 
 Words wordsOfVariable(const Words& environment, std::string_view prefix) {
   for (const std::string& entry : environment) {
-    if (entry.starts_with(prefix)) return split(entry.substr(prefix.size()));
+    if (entry.starts_with(prefix)) return splitOptions(entry.substr(prefix.size()));
   }
   return {};
 }
@@ -75,12 +54,18 @@ std::optional<bool> JavaCommand::settingOf(std::string_view flag) const {
 
 void JavaCommand::addLauncherWords(const Words& words, const ProcessFiles& files) {
   bool is_value = false;
+  bool knows_all_files = true;
   for (const std::string& given : words) {
-    const bool is_file = given.starts_with('@');
-    for (const std::string& word : is_file ? wordsOfFile(files, given.substr(1)) : Words{given}) {
+    Words expanded = {given};
+    if (given.starts_with('@')) {
+      expanded = splitArgumentFile(files.openToRead(given.substr(1)).readUpTo(kLargestFile));
+      knows_all_files &= !expanded.empty();
+    }
+    for (const std::string& word : expanded) {
       if (std::exchange(is_value, false)) continue;
       if (!word.starts_with('-') || word.starts_with("--module=")) {
-        application_ = word;
+        // If a file that is gone named the main class, this word is an argument, and may be secret.
+        if (knows_all_files) application_ = word;
         return;
       }
       is_value = std::ranges::count(kOptionsWithValue, word) != 0;

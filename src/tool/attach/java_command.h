@@ -15,7 +15,7 @@ class JavaCommand {
  public:
   JavaCommand(const Process& process, const ProcessFiles& files);
 
-  // The class or the jar. Empty if there is none.
+  // The class or the jar. Empty if there is none, or it cannot be told from an argument.
   [[nodiscard]] const std::string& application() const { return application_; }
 
   // Whether the last mention of this boolean -XX flag turns it on, or off.

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <ctime>
 
+#include "common/jvm/secrets.h"
 #include "common/jvm/thread_role.h"
 #include "tool/attach/java_command.h"
 
@@ -41,10 +42,8 @@ bool JvmState::mayHaveAgent() const {
 
 std::string JvmState::application() const {
   if (const auto command = perf_data_ ? perf_data_->text("sun.rt.javaCommand") : std::nullopt) {
-    // The path of a jar may hold spaces.
-    const std::string_view jar = perf_data_->text("java.property.java.class.path").value_or("");
-    if (jar.ends_with(".jar") && command->starts_with(jar)) return std::string(jar);
-    return std::string(command->substr(0, command->find(' ')));
+    return std::string(
+        mainClassOf(*command, perf_data_->text("java.property.java.class.path").value_or("")));
   }
   return process_.name() == "java" ? JavaCommand(process_, files_).application() : "";
 }

@@ -1,8 +1,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 
+#include "common/jvm/secrets.h"
 #include "common/options/glob.h"
 #include "tool/cli/messages.h"
 #include "tool/cli/monitoring.h"
@@ -54,6 +56,11 @@ int run(const CountersCommand& command) {
   if (!command.globs.empty()) {
     std::erase_if(
         chosen, [&](const auto& counter) { return !matchesAnyGlob(command.globs, counter.name); });
+  }
+  std::deque<std::string> shareable_texts;  // The counters only refer to their texts.
+  for (PerfCounter& counter : chosen) {
+    if (!counter.is_text || command.keeps_arguments) continue;
+    counter.bytes = shareable_texts.emplace_back(shareableText(counter, data));
   }
   Output out(STDOUT_FILENO, "standard output");
   if (command.json) {

@@ -1,8 +1,10 @@
 #include "tool/cli/formats.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "tool/cli/lookup.h"
+#include "tool/cli/messages.h"
 #include "tool/export/jfr/imported.h"
 #include "tool/export/otlp.h"
 #include "tool/export/output_file.h"
@@ -49,8 +51,12 @@ void toJfr(const Conversion& conversion, Output& out) {
     const Track& track = profile.tracks[track_index];
     return (filter.event.empty() || filter.event == track.event) && matches(track.samples[sample]);
   };
-  jfr::rewrite(conversion.archive, profile, keep,
-               [&](std::string_view chunk) { out.write(chunk); });
+  const std::set<std::string> changed_types = jfr::rewrite(
+      conversion.archive, profile, keep, [&](std::string_view chunk) { out.write(chunk); },
+      filter.keeps_arguments ? jfr::Secrets::Keep : jfr::Secrets::Hide);
+  if (changed_types.empty()) return;
+  say(fmt::format("Text that may be secret became *** in {}.", fmt::join(changed_types, ", ")),
+      "`jloupe convert --keep-arguments` keeps it.");
 }
 
 }  // namespace

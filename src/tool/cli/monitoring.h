@@ -28,6 +28,7 @@ struct CountersCommand {
   std::vector<std::string> globs;
   bool json = false;
   bool prometheus = false;
+  bool keeps_arguments = false;
 };
 
 struct TopCommand {

@@ -72,7 +72,7 @@ void addResource(pbf_builder<ResourceProfilesField>& parent, const Jvm& jvm) {
     pair.add_string(KeyValueField::Key, key);
     addAnyValue(pair, value);
   };
-  add("service.name", std::string_view(jvm.application).substr(0, jvm.application.find(' ')));
+  add("service.name", jvm.main_class);
   add("process.pid", jvm.pid);
   add("process.runtime.name", jvm.name);
   add("process.runtime.description", jvm.version);

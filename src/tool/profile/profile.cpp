@@ -21,6 +21,13 @@ std::string_view timingName(Timing timing) {
   return timing == Timing::Calendar ? "calendar" : "own";
 }
 
+Jvm Jvm::named(const std::string& main_class, std::uint64_t pid) {
+  return {.main_class = main_class,
+          .pid = pid,
+          .application = main_class,
+          .with_secrets = {.of_jvm = "", .application = main_class}};
+}
+
 std::uint64_t Track::records() const {
   std::uint64_t sum = 0;
   for (const Sample& sample : samples) sum += sample.records;

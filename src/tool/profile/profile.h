@@ -96,13 +96,27 @@ enum class Timing : std::uint8_t {
 
 std::string_view timingName(Timing timing);
 
-struct Jvm {
-  std::string name;
-  std::string version;
-  std::string arguments;
+struct JvmArguments {
+  std::string of_jvm;
   std::string application;  // The main class or jar, and its arguments.
+
+  bool operator==(const JvmArguments&) const = default;
+};
+
+struct Jvm {
+  std::string name{};
+  std::string version{};
+  std::string main_class{};  // Or the jar.
   std::uint64_t pid = 0;
   std::uint64_t start_millis = 0;
+  // `arguments` and `application` are those of `with_secrets`, under the rule of secrets.h.
+  std::string arguments{};
+  std::string application{};
+  JvmArguments with_secrets{};  // As the file has them. Shown only to a user who asked.
+  bool was_recorded_with_secrets = false;
+
+  // One of which no arguments are known.
+  static Jvm named(const std::string& main_class, std::uint64_t pid);
 
   bool operator==(const Jvm&) const = default;
 };

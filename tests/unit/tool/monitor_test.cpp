@@ -168,7 +168,7 @@ class Counters : public InFolder {
 };
 
 TEST_F(Counters, HaveTheirUnits) {
-  EXPECT_EQ(shell("jloupe counters saved 'sun.rt.*' 'sun.gc.*'").out,
+  EXPECT_EQ(shell("jloupe counters saved 'sun.rt.*' 'sun.gc.*' --keep-arguments").out,
             "sun.gc.metaspace.used  4096 bytes\n"
             "sun.gc.tlab.alloc      8 words\n"
             "sun.rt.javaCommand     \"App \"a\\b\"\\x0a\\x1b\"\n"
@@ -179,9 +179,10 @@ TEST_F(Counters, HaveTheirUnits) {
 }
 
 TEST_F(Counters, ForPrometheusHaveBaseUnitsEscapesAndDistinctNames) {
-  EXPECT_EQ(
-      shell("jloupe counters saved 'sun.rt.*' '*space.used' 'x.*' --prometheus | grep -v HELP").out,
-      R"(# TYPE hsperf_sun_gc_metaspace_used_bytes gauge
+  EXPECT_EQ(shell("jloupe counters saved 'sun.rt.*' '*space.used' 'x.*' --prometheus "
+                  "--keep-arguments | grep -v HELP")
+                .out,
+            R"(# TYPE hsperf_sun_gc_metaspace_used_bytes gauge
 hsperf_sun_gc_metaspace_used_bytes 4096
 # TYPE hsperf_sun_rt_java_command_info gauge
 hsperf_sun_rt_java_command_info{value="App \"a\\b\"\\x0a\\x1b"} 1

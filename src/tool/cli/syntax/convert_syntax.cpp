@@ -42,6 +42,8 @@ void describeConvert(CLI::App& app, ConvertCommand& command) {
              CallOptions only_for_recording;
              command.jip = readJipProperties(path, only_for_recording).layout;
            });
+  app.add_flag("--keep-arguments", command.filter.keeps_arguments,
+               "For jfr: keep arguments, properties and all other text, secrets included");
   addCodeLogs(app, command.code);
   addFilter(app, command.filter);
   app.footer(describeRows("Formats", formats()));

@@ -47,6 +47,8 @@ void describeCounters(CLI::App& app, CountersCommand& command) {
   app.add_option("GLOB", command.globs, "Only these counters, as in 'sun.gc.*'")->type_name("");
   CLI::Option* json = app.add_flag("--json", command.json, "Write JSON");
   app.add_flag("--prometheus", command.prometheus, "Write Prometheus text")->excludes(json);
+  app.add_flag("--keep-arguments", command.keeps_arguments,
+               "Show the JVM's arguments and all other texts, secrets included");
 }
 
 void describeTop(CLI::App& app, TopCommand& command) {

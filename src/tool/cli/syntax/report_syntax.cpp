@@ -20,6 +20,8 @@ void describeReport(CLI::App& app, ReportCommand& command) {
   addValue(
       app, "--ops", "N", "For counters: how many operations the program did",
       [&options](const auto& text) { options.operations = parseNumber("--ops", text, 1.0, 1e18); });
+  app.add_flag("--keep-arguments", command.filter.keeps_arguments,
+               "For the summary: show the arguments that the file holds, secrets included");
   addCodeLogs(app, command.code);
   addFilter(app, command.filter);
   app.footer(

@@ -20,7 +20,7 @@ double inMilliseconds(Duration duration) {
 // Without the program's arguments and the file's folder, since reports are passed on.
 nlohmann::json processJson(const Recording& recording) {
   const Jvm jvm = recording.jvm.value_or(Jvm{});
-  const std::string name = jvm.application.substr(0, jvm.application.find(' '));
+  const std::string& name = jvm.main_class;
   return {{"name", std::filesystem::path(name.empty() ? recording.file : name).filename().string()},
           {"pid", jvm.pid},
           {"jvm", jvm.version},

@@ -81,13 +81,25 @@ std::string describeSource(const Profile& profile) {
   if (profile.recordings.size() != 1) return formatCount(profile.recordings.size(), "recording");
   const Recording& recording = profile.recordings[RecordingId{}];
   if (!recording.jvm) return recording.file;
-  const std::string_view application = recording.jvm->application;
-  const std::string_view main = application.substr(0, application.find(' '));
+  const std::string_view main = recording.jvm->main_class;
   if (recording.jvm->name.empty()) {
     return fmt::format("{} (pid {})", main.empty() ? recording.file : main, recording.jvm->pid);
   }
   return fmt::format("{} (pid {}) on {} {}", main.empty() ? "A JVM" : main, recording.jvm->pid,
                      recording.jvm->name, describeVersion(recording.jvm->version));
+}
+
+bool showsSecrets(const Jvm& jvm, const Selection& selection) {
+  return jvm.was_recorded_with_secrets || selection.filter().keeps_arguments;
+}
+
+Lines argumentLines(const Selection& selection) {
+  const Profile& profile = selection.profile();
+  if (profile.recordings.size() != 1) return {};
+  const std::optional<Jvm>& jvm = profile.recordings[RecordingId{}].jvm;
+  if (!jvm || !showsSecrets(*jvm, selection)) return {};
+  return {fitted("Program: ", jvm->with_secrets.application),
+          fitted("JVM arguments: ", jvm->with_secrets.of_jvm)};
 }
 
 // Measured times come first. From samples alone, the shares of the threads say the same.
@@ -143,8 +155,9 @@ Lines headLines(const Selection& selection, const Output& out) {
   if (!other_events.empty()) total += fmt::format(". Also -e {}", fmt::join(other_events, ", "));
 
   const UsageReport usage = splitCpu(selection, 1);
-  Lines lines = usageLines(selection, usage);
-  lines.insert(lines.begin(), out.bold(fitted("", describeSource(profile))));
+  Lines lines = {out.bold(fitted("", describeSource(profile)))};
+  std::ranges::move(argumentLines(selection), std::back_inserter(lines));
+  std::ranges::move(usageLines(selection, usage), std::back_inserter(lines));
   lines.push_back(fitted("", total));
   const std::string& event = selection.track().event;
   if (!selection.samples().empty() && !isExact(event) &&
@@ -280,11 +293,13 @@ void summaryJson(const Selection& selection, const ViewOptions& /*options*/, Jso
     json.member("finished", recording.finished);
     if (!recording.jvm) return;
     json.key("jvm").object([&] {
-      json.member("name", recording.jvm->name);
-      json.member("version", recording.jvm->version);
-      json.member("arguments", recording.jvm->arguments);
-      json.member("application", recording.jvm->application);
-      json.member("pid", recording.jvm->pid);
+      const Jvm& jvm = *recording.jvm;
+      const bool shows_secrets = showsSecrets(jvm, selection);
+      json.member("name", jvm.name);
+      json.member("version", jvm.version);
+      json.member("arguments", shows_secrets ? jvm.with_secrets.of_jvm : jvm.arguments);
+      json.member("application", shows_secrets ? jvm.with_secrets.application : jvm.application);
+      json.member("pid", jvm.pid);
     });
   });
   json.key("roles").object([&] {

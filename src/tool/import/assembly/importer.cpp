@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/jvm/secrets.h"
 #include "tool/import/assembly/listings.h"
 #include "tool/import/line_reader.h"
 #include "tool/import/lines.h"
@@ -194,8 +195,10 @@ class LogReader {
     constexpr std::string_view kHome = "java.home=";
     if (section_ == "name") log_.jvm_name = toUtf8(line);
     if (section_ == "info") log_.jvm_version = toUtf8(line);
-    // Arguments may be secret, and a recording is passed on.
-    if (section_ == "command") log_.application = toUtf8(line.substr(0, line.find(' ')));
+    // Further lines of the command belong to an argument that holds a line break.
+    if (section_ == "command" && log_.application.empty()) {
+      log_.application = toUtf8(mainClassOf(line, ""));
+    }
     if (section_ == "properties" && line.starts_with(kHome))
       log_.java_home = line.substr(kHome.size());
   }

@@ -60,26 +60,27 @@ std::optional<Record> Constants::follow(const Record& record, std::string_view f
   return find(reference->type, record.number(field));
 }
 
-std::string Constants::text(const Record& record, std::string_view field) const {
+std::string Constants::text(const Record& record, std::string_view field,
+                            std::size_t longest) const {
   const Field* source = record.field(field);
   if (source == nullptr || source->is_array) return {};
-  if (source->encoding == Encoding::Key) return text(source->type, record.number(field));
-  return source->encoding == Encoding::String ? decodeString(record.bytes(field)) : "";
+  if (source->encoding == Encoding::Key) return text(source->type, record.number(field), longest);
+  return source->encoding == Encoding::String ? decodeString(record.bytes(field), longest) : "";
 }
 
-std::string Constants::text(const Type* pool, std::uint64_t key) const {
+std::string Constants::text(const Type* pool, std::uint64_t key, std::size_t longest) const {
   const auto bytes = bytesOf(pool, key);
   if (!bytes) return {};
   const bool wraps_string = !pool->fields.empty() && !pool->fields[0].is_array &&
                             pool->fields[0].encoding == Encoding::String;
-  return pool->encoding == Encoding::String || wraps_string ? decodeString(*bytes) : "";
+  return pool->encoding == Encoding::String || wraps_string ? decodeString(*bytes, longest) : "";
 }
 
-std::string Constants::decodeString(std::string_view bytes) const {
+std::string Constants::decodeString(std::string_view bytes, std::size_t longest) const {
   Cursor cursor(bytes);
-  if (StringEncoding{cursor.byte()} != StringEncoding::Pooled) return Cursor(bytes).string();
+  if (StringEncoding{cursor.byte()} != StringEncoding::Pooled) return Cursor(bytes).string(longest);
   const auto pooled = bytesOf(string_type_, cursor.varint());
-  return pooled ? Cursor(*pooled).string() : "";
+  return pooled ? Cursor(*pooled).string(longest) : "";
 }
 
 }  // namespace jloupe::jfr

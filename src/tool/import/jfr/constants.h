@@ -28,8 +28,10 @@ class Constants {
   [[nodiscard]] std::optional<Record> follow(const Record& record, std::string_view field) const;
 
   // A string, whether in place, pooled, or wrapped in a constant of one field such as a symbol.
-  [[nodiscard]] std::string text(const Record& record, std::string_view field) const;
-  [[nodiscard]] std::string text(const Type* pool, std::uint64_t key) const;
+  [[nodiscard]] std::string text(const Record& record, std::string_view field,
+                                 std::size_t longest = Cursor::kLongestString) const;
+  [[nodiscard]] std::string text(const Type* pool, std::uint64_t key,
+                                 std::size_t longest = Cursor::kLongestString) const;
 
   [[nodiscard]] std::optional<std::string_view> bytesOf(const Type* pool, std::uint64_t key) const;
 
@@ -40,7 +42,7 @@ class Constants {
   };
   using Pool = absl::flat_hash_map<std::uint64_t, Place>;
 
-  [[nodiscard]] std::string decodeString(std::string_view bytes) const;
+  [[nodiscard]] std::string decodeString(std::string_view bytes, std::size_t longest) const;
 
   std::string_view bytes_;
   const Type* string_type_;

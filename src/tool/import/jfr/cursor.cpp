@@ -45,11 +45,11 @@ void Cursor::skipString() {
   throw Malformed();
 }
 
-std::string Cursor::string() {
+std::string Cursor::string(std::size_t longest) {
   const StringEncoding encoding{byte()};
   if (encoding == StringEncoding::Null || encoding == StringEncoding::Empty) return {};
   const std::size_t length = count();
-  const std::size_t kept = std::min(length, kLongestString);
+  const std::size_t kept = std::min(length, longest);
   std::string text;
   if (encoding == StringEncoding::Utf8) {
     text = bytes(length).substr(0, kept);

@@ -56,10 +56,10 @@ class Cursor {
   void skipVarints(std::size_t number);
   void skipString();
 
-  // As valid UTF-8, cut at kLongestString. A null string is empty. A pooled one is malformed.
-  std::string string();
-
   static constexpr std::size_t kLongestString = 4096;
+
+  // As valid UTF-8, cut at `longest`. A null string is empty. A pooled one is malformed.
+  std::string string(std::size_t longest = kLongestString);
 
  private:
   const char* at_;

@@ -7,6 +7,7 @@
 
 #include "tool/import/jfr/constants.h"
 #include "tool/import/jfr/event_reader.h"
+#include "tool/import/jfr/jvm_information.h"
 #include "tool/profile/errors.h"
 
 namespace jloupe::jfr {
@@ -19,20 +20,6 @@ Recorder recorderOf(const Chunk& chunk, const Constants& constants) {
   return constants.text(frame_types, kAsyncProfilerKernelFrame) == "Kernel"
              ? Recorder::AsyncProfiler
              : Recorder::Jdk;
-}
-
-std::optional<Jvm> jvmOf(const Chunk& chunk, const Constants& constants) {
-  const Type* type = chunk.metadata->find("jdk.JVMInformation");
-  const auto event = std::ranges::find(chunk.events, type, &Event::type);
-  if (type == nullptr || event == chunk.events.end()) return std::nullopt;
-  Cursor cursor = chunk.fieldsOf(*event);
-  const Record record(*type, cursor);
-  return Jvm{.name = constants.text(record, "jvmName"),
-             .version = constants.text(record, "jvmVersion"),
-             .arguments = constants.text(record, "jvmArguments"),
-             .application = constants.text(record, "javaArguments"),
-             .pid = record.number("pid"),
-             .start_millis = record.number("jvmStartTime")};
 }
 
 bool continues(const Recording& recording, Recorder recorder, const std::optional<Jvm>& jvm) {

@@ -52,9 +52,4 @@ const Field* Record::field(std::string_view name) const {
   return index < values_.size() ? &type_->fields[index] : nullptr;
 }
 
-std::string_view Record::bytes(std::string_view name) const {
-  const std::size_t index = type_->indexOf(name);
-  return index < values_.size() ? values_[index].bytes : std::string_view();
-}
-
 }  // namespace jloupe::jfr

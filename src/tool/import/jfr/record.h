@@ -32,7 +32,12 @@ class Record {
     return number(type_->indexOf(name));
   }
   // The encoded value.
-  [[nodiscard]] std::string_view bytes(std::string_view name) const;
+  [[nodiscard]] std::string_view bytes(std::size_t index) const {
+    return index < values_.size() ? values_[index].bytes : std::string_view();
+  }
+  [[nodiscard]] std::string_view bytes(std::string_view name) const {
+    return bytes(type_->indexOf(name));
+  }
 
  private:
   struct Value {

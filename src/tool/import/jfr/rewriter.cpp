@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "tool/import/jfr/constants.h"
+#include "tool/import/jfr/jvm_information.h"
+#include "tool/import/jfr/text_filter.h"
 #include "tool/import/jfr/transcoder.h"
 #include "tool/profile/errors.h"
 
@@ -27,8 +29,10 @@ void appendEvent(std::string& out, std::string_view type_and_fields) {
 
 class ChunkWriter {
  public:
-  ChunkWriter(const Chunk& chunk, const TickClock& clock, KeyMap* keys)
+  // Without a `filter`, all text is kept.
+  ChunkWriter(const Chunk& chunk, const TickClock& clock, KeyMap* keys, TextFilter* filter)
       : chunk_(chunk),
+        filter_(filter),
         transcoder_(chunk, clock, keys),
         start_ticks_(transcoder_.ticks(TickUnit::Timestamp, chunk.clock.start_ticks)),
         ticks_per_second_((keys == nullptr ? chunk.clock : clock).ticks_per_second) {}
@@ -68,6 +72,7 @@ class ChunkWriter {
   void copyEvent(const Type& type, Cursor fields) {
     begin(type.id, {});
     try {
+      if (filter_ != nullptr) fields = Cursor(filter_->filterEvent(type, fields.rest()));
       transcoder_.copyValue(fields, type, event_);
     } catch (const Malformed&) {
       return;
@@ -87,10 +92,10 @@ class ChunkWriter {
       reason = prefix.byte();
       forEachConstant(fields, *chunk_.metadata, [&](const Type& type, auto key, auto value) {
         if (type.name == "jdk.types.ChunkHeader") return;  // A copy of the old header.
+        Cursor cursor(filter_ == nullptr ? value : filter_->filterConstant(type, key, value));
         Pool& pool = pools[type.id];
         ++pool.count;
         appendVarint(pool.constants, transcoder_.key(type, key));
-        Cursor cursor(value);
         transcoder_.copyValue(cursor, type, pool.constants);
       });
     } catch (const Malformed&) {
@@ -128,6 +133,7 @@ class ChunkWriter {
   }
 
   const Chunk& chunk_;
+  TextFilter* filter_;
   Transcoder transcoder_;
   std::uint64_t start_ticks_;
   std::uint64_t ticks_per_second_;
@@ -182,8 +188,8 @@ std::vector<bool> droppedEvents(const ArchivedChunk& archived, KeepSample keep, 
 
 }  // namespace
 
-void rewrite(const Archive& archive, const Profile& profile, KeepSample keep,
-             absl::FunctionRef<void(std::string_view)> write) {
+std::set<std::string> rewrite(const Archive& archive, const Profile& profile, KeepSample keep,
+                              absl::FunctionRef<void(std::string_view)> write, Secrets secrets) {
   requireAgreeingTypes(archive, profile);
   std::vector<const ArchivedChunk*> order;
   bool filtered = false;
@@ -202,13 +208,23 @@ void rewrite(const Archive& archive, const Profile& profile, KeepSample keep,
   const bool merging = profile.recordings.size() > 1;
   const ArchivedChunk* previous = nullptr;
   std::uint64_t metadata_id = 0;
+  std::set<std::string> changed_types;
   for (const ArchivedChunk* archived : order) {
     if (previous == nullptr || previous->recording != archived->recording) keys.startRecording();
     if (previous == nullptr || previous->chunk.metadata != archived->chunk.metadata) ++metadata_id;
-    write(ChunkWriter(archived->chunk, order.front()->chunk.clock, merging ? &keys : nullptr)
+    const Chunk& chunk = archived->chunk;
+    Damage known;  // The importer has reported it.
+    const Constants constants(chunk, known);
+    std::optional<TextFilter> filter;
+    if (secrets == Secrets::Hide && !wasRecordedWithSecrets(chunk, constants)) {
+      filter.emplace(chunk, constants, changed_types);
+    }
+    write(ChunkWriter(chunk, order.front()->chunk.clock, merging ? &keys : nullptr,
+                      filter ? &*filter : nullptr)
               .encode(droppedEvents(*archived, keep, filtered), metadata_id));
     previous = archived;
   }
+  return changed_types;
 }
 
 }  // namespace jloupe::jfr

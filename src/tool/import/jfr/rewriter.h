@@ -3,6 +3,8 @@
 #include <absl/functional/function_ref.h>
 
 #include <cstddef>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "tool/import/jfr/archive.h"
@@ -12,10 +14,15 @@ namespace jloupe::jfr {
 
 using KeepSample = absl::FunctionRef<bool(std::size_t track, std::size_t sample)>;
 
+// A chunk that was recorded with its secrets on purpose keeps them either way.
+enum class Secrets : bool { Hide, Keep };
+
 // Encodes the archive as one well-formed JFR file, a chunk for each call of `write`. It has every
 // event that can be decoded, but for the samples that `keep` refuses. Throws Failure, before any
 // write, for recordings that stock readers would misread in one file.
-void rewrite(const Archive& archive, const Profile& profile, KeepSample keep,
-             absl::FunctionRef<void(std::string_view)> write);
+// Returns the names of the types of which it hid some text.
+std::set<std::string> rewrite(const Archive& archive, const Profile& profile, KeepSample keep,
+                              absl::FunctionRef<void(std::string_view)> write,
+                              Secrets secrets = Secrets::Hide);
 
 }  // namespace jloupe::jfr

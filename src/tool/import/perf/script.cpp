@@ -150,7 +150,7 @@ class ScriptReader {
       recording.recorder = Recorder::Perf;
       recording.timing = calendar_offset_ ? Timing::Calendar : Timing::OwnClock;
       if (!has_times_) recording.timing = Timing::None;
-      if (pid != 0) recording.jvm = {"", "", "", toUtf8(process.name), pid};
+      if (pid != 0) recording.jvm = Jvm::named(toUtf8(process.name), pid);
       recording.perf_map_pid = namer_.onlyPid();
       std::move(process.batch)
           .commit(std::move(recording), calendar_offset_.value_or(Duration()), profile_);

@@ -90,8 +90,7 @@ void Exports::commit(Profile& profile) && {
     Recording recording;
     recording.file = table.file;
     recording.recorder = Recorder::Xctrace;
-    recording.jvm.emplace().application = table.name;
-    recording.jvm->pid = table.pid;
+    recording.jvm = Jvm::named(table.name, table.pid);
     const std::optional<Instant> start = contents == nullptr ? std::nullopt : contents->start;
     recording.timing = start ? Timing::Calendar : Timing::OwnClock;
     recording.start = start.value_or(Instant());

@@ -163,7 +163,7 @@ TEST_F(Content, ItSaysWhatWasSampledAndHow) {
   EXPECT_EQ(information["jvmName"].text, "Fake VM");
   EXPECT_EQ(information["jvmVersion"].text, "25+1");
   EXPECT_EQ(information["jvmArguments"].text, "-Xmx1g");
-  EXPECT_EQ(information["javaArguments"].text, "Main a");
+  EXPECT_EQ(information["javaArguments"].text, "Main ***");
   EXPECT_EQ(information["pid"].number, getpid());
   const Nanos age = Nanos(recording.chunks[0].start_since_epoch) -
                     std::chrono::milliseconds(information["jvmStartTime"].number);
@@ -171,14 +171,14 @@ TEST_F(Content, ItSaysWhatWasSampledAndHow) {
 }
 
 TEST_F(Content, NoSecretReachesTheFile) {
-  jvm.given_facts.arguments = {"-Ddb.password=hunter1", "-Dcolour=turquoise"};
+  jvm.given_facts.arguments = {"-Ddb.password=hunter1", "-Dcolour=hunter4"};
   jvm.given_facts.flags = {"OnError=curl https://me:hunter2@host"};
   jvm.given_facts.java_command = "Main --token hunter3";
   jvm.given_facts.properties = {{"db.password", "hunter1"},
                                 {"sun.java.command", "Main --token hunter3"}};
   EXPECT_THAT(stopAndRead(*jvm.start()).events("jdk.InitialSystemProperty"), SizeIs(2));
   EXPECT_THAT(readFile(jvm.folder / "profile.jfr"),
-              AllOf(Not(HasSubstr("hunter")), HasSubstr("-Ddb.password=*** -Dcolour=turquoise")));
+              AllOf(Not(HasSubstr("hunter")), HasSubstr("-Ddb.password=*** -Dcolour=***")));
 }
 
 TEST_F(Content, LossesAreCountedOnceByCause) {

@@ -1,0 +1,63 @@
+#include "agent/writer/recorded_arguments.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <functional>
+
+#include "common/jvm/secrets.h"
+#include "common/os/descriptor.h"
+
+namespace jloupe {
+namespace {
+
+// Only here do the program's arguments stand apart: the JVM has joined them. Empty without /proc.
+std::vector<std::string> readOwnCommandLine() {
+  const Descriptor file(open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC));
+  std::vector<std::string> words(1);
+  std::array<char, 4096> buffer{};
+  for (ssize_t size = 0; (size = read(file.get(), buffer.data(), buffer.size())) > 0;) {
+    for (const char c : std::string_view(buffer.data(), size)) {
+      if (c == '\0') {
+        words.emplace_back();
+      } else {
+        words.back() += c;
+      }
+    }
+  }
+  words.pop_back();
+  return words;
+}
+
+template <typename Transform>
+std::string joinWithSpaces(const std::vector<std::string>& words, Transform transform) {
+  std::string joined;
+  for (const std::string& word : words) joined.append(joined.empty() ? "" : " ") += transform(word);
+  return joined;
+}
+
+}  // namespace
+
+RecordedArguments argumentsAsGiven(const JvmFacts& facts) {
+  return {.arguments = joinWithSpaces(facts.arguments, std::identity()),
+          .flags = joinWithSpaces(facts.flags, std::identity()),
+          .command = facts.java_command,
+          .properties = facts.properties};
+}
+
+RecordedArguments argumentsWithoutSecrets(const JvmFacts& facts) {
+  RecordedArguments recorded;
+  std::string_view class_path;
+  for (const auto& [name, value] : facts.properties) {
+    if (name == kClassPathProperty) class_path = value;
+    recorded.properties.emplace_back(shareableName(name),
+                                     isHarmlessProperty(name) ? value : kHiddenText);
+  }
+  recorded.arguments = joinWithSpaces(facts.arguments, shareableArgument);
+  recorded.flags = joinWithSpaces(facts.flags, shareableFileFlag);
+  recorded.command = shareableCommand(facts.java_command, class_path, readOwnCommandLine());
+  return recorded;
+}
+
+}  // namespace jloupe
