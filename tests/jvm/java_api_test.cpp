@@ -106,8 +106,9 @@ TEST_P(Once, AsyncProfilersOptionStringsGiveItsOutputs) {
       outputOf("start,event=itimer,interval=4000000,cstack=fp,loglevel=warn,quiet", "a.txt"),
       HasSubstr("--- Execution profile ---"));
   EXPECT_THAT(
-      outputOf("start,collapsed,threads,total,dot,include=*/ThreadImpl.*,include=Spin.*", "b.csv"),
-      ContainsRegex(R"(^\[main tid=[^ ]*Spin.main[^ ]* [0-9]{7})"));
+      linesOf(outputOf("start,collapsed,threads,total,dot,include=*/ThreadImpl.*,include=Spin.*",
+                       "b.csv")),
+      Contains(MatchesRegex(R"(\[main tid=[0-9]+\];Spin.main;Spin.spin;.* [0-9]{7,})")));
 }
 
 TEST_P(OnOneJdk, RecordedCountersGiveTotalsAndRatios) {

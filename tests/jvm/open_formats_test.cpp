@@ -1,6 +1,7 @@
 // Other people's programs read jloupe's output, and find the same numbers in it.
 
 #include <map>
+#include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -126,27 +127,37 @@ TEST_P(Once, JfrconvsCollapsedStacksAreReadAsTheRecordingIs) {
 }
 
 TEST_P(OnEveryJdk, DiffMatchesGeneratedClassesAcrossRuns) {
+  constexpr const char* kWork = "GeneratedClasses.work";
   for (const char* side : {"0", "3"}) {
     std::ignore = record(
         {.program = {"GeneratedClasses", side}, .flags = {"-Dsun.reflect.noInflation=true"}});
     std::filesystem::rename(path("profile.jfr"), path(side + std::string(".jfr")));
   }
-  const auto busyStack = [&](const std::string& file) {
-    return samplesOf(file).in("GeneratedClasses.work").at(0).text();
+  const auto callersOfWork = [&](const std::string& file) {
+    const Words stack = samplesOf(file).in("GeneratedClasses.main").in(kWork).at(0).stack;
+    return Words(stack.begin(), std::ranges::find(stack, kWork));
   };
-  ASSERT_NE(busyStack("0.jfr"), busyStack("3.jfr"));
-  const Words rows = linesStartingWith(
-      run({tool(), "diff", "--base", "0.jfr", "--new", "3.jfr", "--json", "--include",
-           "GeneratedClasses.work", "--method", "GeneratedClasses$$Lambda*", "--method", "*$Proxy*",
-           "--method", "*Generated*Accessor*", "--min-share", "30"})
-          .orThrow()
-          .out,
-      "{\"method\":");
-  EXPECT_GE(rows.size(), 1);
-  for (const std::string& row : rows) {
-    if (row.find("\"total\"") == std::string::npos) continue;
-    EXPECT_THAT(row, ContainsRegex(R"("total":\{"base":[1-9][^,]*,"new":[1-9])"));
-  }
+  const Words callers = callersOfWork("0.jfr");
+  ASSERT_NE(callers, callersOfWork("3.jfr"));
+
+  // Only the callers of the work are asked about: chance decides what else gets a sample.
+  const Words kinds = {"GeneratedClasses$$Lambda", "$Proxy", "GeneratedMethodAccessor"};
+  const auto isGenerated = [&](const std::string& method) {
+    return std::ranges::any_of(kinds, [&](auto& kind) { return method.find(kind) != method.npos; });
+  };
+  const auto diff = nlohmann::json::parse(run({tool(), "diff", "--base", "0.jfr", "--new", "3.jfr",
+                                               "--json", "--include", kWork, "--min-share", "0"})
+                                              .orThrow()
+                                              .out);
+  const auto isInMostSamples = [&](const nlohmann::json& row, const char* side) {
+    return row.at("total").at(side) > diff.at("whole").at(side).get<double>() / 2;
+  };
+  const auto matched = std::ranges::count_if(diff.at("rows"), [&](const nlohmann::json& row) {
+    return isGenerated(row.at("method")) && isInMostSamples(row, "base") &&
+           isInMostSamples(row, "new");
+  });
+  EXPECT_GE(matched, 1);
+  EXPECT_EQ(matched, std::ranges::count_if(callers, isGenerated)) << diff.at("rows").dump(1);
 }
 
 }  // namespace

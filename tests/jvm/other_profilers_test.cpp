@@ -12,8 +12,9 @@ using testing::IsEmpty;
 using testing::IsSupersetOf;
 using testing::Not;
 
-// The CPU time is below 100 frames, which is more than the JDK's recorder keeps.
-const Words kDeepProgram = {"Recursion", "100"};
+// On a busy machine, the JDK's sampler now and then takes no sample at all. So a program runs for
+// each of these in turn, until it has been sampled.
+const Words kEverMoreMilliseconds = {"400", "1000", "3000", "9000"};
 
 TEST_P(Once, OtherProfilersFilesGiveTheStacksOfTheJdksParser) {
   if (jdk().version < 17) GTEST_SKIP() << "the comparison needs JDK 17";
@@ -22,8 +23,7 @@ TEST_P(Once, OtherProfilersFilesGiveTheStacksOfTheJdksParser) {
   const auto recordWith = [&](const Jdk& recorder, const std::string& name,
                               const std::string& flag) {
     files.push_back("files/" + name);
-    // On a busy machine, the JDK's sampler now and then takes no sample at all.
-    for (const char* milliseconds : {"400", "1000", "3000", "9000"}) {
+    for (const std::string& milliseconds : kEverMoreMilliseconds) {
       run(Words{recorder.tool("java"), "-cp", "classes", "-XX:TieredStopAtLevel=1",
                 flag + files.back(), "Spin", milliseconds})
           .orThrow();
@@ -68,10 +68,16 @@ TEST_P(Once, OtherProfilersFilesGiveTheStacksOfTheJdksParser) {
 }
 
 TEST_P(OnOneJdk, TheQualityViewSaysWhatTheJdksRecorderCannotShow) {
-  run(java({.program = kDeepProgram,
-            .flags = {"-XX:StartFlightRecording=settings=profile,filename=jdk.jfr",
-                      "-XX:TieredStopAtLevel=1"}}))
-      .orThrow();
+  for (const std::string& milliseconds : kEverMoreMilliseconds) {
+    // The JDK's recorder keeps fewer than 100 frames.
+    run(java({.program = {"Recursion", "100", milliseconds},
+              .flags = {"-XX:StartFlightRecording=settings=profile,filename=jdk.jfr",
+                        "-XX:TieredStopAtLevel=1"}}))
+        .orThrow();
+    // The warning is about the share of such stacks, so they must outnumber those of the start.
+    const Samples samples = samplesOf("jdk.jfr");
+    if (2 * samples.in("Recursion.descend").size() > samples.size()) break;
+  }
   const ReportedQuality quality = qualityOf("jdk.jfr");
   EXPECT_GT(quality.truncated, 0);
   EXPECT_THAT(quality.warnings, IsSupersetOf({"truncated-stacks", "java-threads-only"}));

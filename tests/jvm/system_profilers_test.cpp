@@ -65,8 +65,9 @@ TEST_P(OnEveryJdk, PerfWithPrintAssemblyFindsTheAgentsHotLoop) {
 
 TEST_P(OnOneJdk, TheXctraceDriverLeavesARecordingThatTheJdkReads) {
   if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
+  // Without -Xbatch, a busy machine leaves the loop in the interpreter, which has no Java names.
   const Outcome outcome = run(withXctrace(path("")) + Words{tool(), "record", "--xctrace", "--"} +
-                              java({{"Division", "500"}}))
+                              java({.program = {"Division", "500"}, .flags = {"-Xbatch"}}))
                               .orThrow();
   // Whether a sample lands on the division or after it depends on the CPU.
   EXPECT_THAT(outcome.out, ContainsRegex("Division.(divide|sumOfQuotients)"));

@@ -6,7 +6,8 @@ public final class HotLines {
   public static void main(String[] args) {
     for (int i = 0; i < 20_000; i++) work(20, false);
     work(20, true);
-    Cpu.repeat(400, () -> work(500_000, false));
+    // Each loop outlasts several samples, so the shares are not left to chance.
+    Cpu.repeat(400, () -> work(10_000_000, false));
     Cpu.fact("first", firstLine);
     Cpu.fact("second", secondLine);
   }

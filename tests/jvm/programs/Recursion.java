@@ -1,6 +1,10 @@
-/** Works below the given number of frames. */
+/** Works below the given number of frames, for 200 ms or the milliseconds that follow it. */
 public final class Recursion {
+  private static long milliseconds = 200;
+
   public static void main(String[] args) {
+    if (args.length > 1)
+      milliseconds = Long.parseLong(args[1]);
     descend(Integer.parseInt(args[0]));
   }
 
@@ -8,7 +12,7 @@ public final class Recursion {
     if (frames > 1) {
       descend(frames - 1);
     } else {
-      Cpu.burn(200);
+      Cpu.burn(milliseconds);
     }
   }
 }
