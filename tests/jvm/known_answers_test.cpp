@@ -58,9 +58,8 @@ TEST_P(AsEveryUser, InlinedMethodsGetTheirShares) {
 }
 
 TEST_P(AsEveryUser, ThreadsThatLiveTwoMillisecondsGetTheirShare) {
-  const auto [jvm, samples, quality] =
-      record({.program = {"ShortThreads"}, .options = "interval=5ms"});
-  // Chance decides which threads get a sample. Some 400 do, so the bound is five standard errors.
+  const auto [jvm, samples, quality] = record({.program = {"ShortThreads"}});
+  // Chance decides which samples fall in a thread's start and end rather than in its work.
   const double brief = samples.in("ShortThreads.brief").weight();
   EXPECT_NEAR(brief / jvm.fact("brief"), 1, 0.2) << quality.clock;
   EXPECT_NEAR(shareOf(brief, samples.in("ShortThreads.lasting").weight()),
