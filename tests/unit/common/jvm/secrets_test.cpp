@@ -116,8 +116,9 @@ TEST(Secrets, NoPunctuationBeforeASecretUncoversIt) {
       value += kCharacters[random() % kCharacters.size()];
     value += "hunter";
     for (const std::string start : {"-Da=", "-XX:OnError=", "-javaagent:a.jar=", "-Xlog:gc:"}) {
-      const std::string shared = shareableArguments(start + value);
-      ASSERT_THAT(shared + shareableArgument(start + value), Not(HasSubstr("hunter"))) << value;
+      const std::string given = start + value;
+      const std::string shared = shareableArguments(given);
+      ASSERT_THAT(shared + shareableArgument(given), Not(HasSubstr("hunter"))) << value;
       ASSERT_EQ(shareableArguments(shared), shared) << value;
     }
     ASSERT_THAT(shareableFileFlags("OnError=" + value), Not(HasSubstr("hunter"))) << value;
