@@ -118,7 +118,7 @@ TEST_P(Once, CountsReachTheFileBeforeTheJvmIsKilled) {
 TEST_P(OnOneJdk, AClassInARunningLoopIsSkippedAndReported) {
   Process jvm = start(java({.program = {"EndlessDivision"}, .flags = {"-Xbatch"}}));
   run({tool(), "record", "-e", "counts", "-d", "300ms", idWhenReady(jvm)}).orThrow();
-  EXPECT_THAT(callsOf().skipped, Contains(Pair("EndlessDivision", HasSubstr("hot loop"))));
+  EXPECT_THAT(callsOf().skipped, Contains(Pair("EndlessDivision", HasSubstr("running a loop"))));
   run({tool(), "record", "-d", "500ms", "-o", "after.jfr", std::to_string(jvm.id())}).orThrow();
   endSurvivor(jvm);
   EXPECT_THAT(samplesOf("after.jfr").in("EndlessDivision.main"),

@@ -1,8 +1,11 @@
 #include "agent/calls/call_counting.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 
 #include "agent/calls/calibration.h"
+#include "agent/hotspot/vm_tables.h"
 #include "agent/jvmti/calls.h"
 #include "agent/os/own_thread.h"
 
@@ -17,6 +20,18 @@ CallTrees::Budget budgetOf(const AgentOptions& options) {
   return {nodes, std::max(nodes, kFewestFlatNodes), static_cast<std::size_t>(options.max_depth)};
 }
 
+bool isStarting(jvmtiEnv* jvmti) {
+  jvmtiPhase phase{};
+  jvmti->GetPhase(&phase);
+  return phase != JVMTI_PHASE_LIVE;
+}
+
+VmTables tablesOf(JavaVM* vm) {
+  Dl_info libjvm{};
+  dladdr(reinterpret_cast<void*>(vm->functions->GetEnv), &libjvm);
+  return VmTables::exportedBy(dlopen(libjvm.dli_fname, RTLD_LAZY | RTLD_NOLOAD));
+}
+
 }  // namespace
 
 CallCounting::CallCounting(JavaVM* vm, const AgentOptions& options)
@@ -24,19 +39,18 @@ CallCounting::CallCounting(JavaVM* vm, const AgentOptions& options)
       options_(options.calls),
       probe_(Probe::of(vm)),
       trees_(std::make_shared<CallTrees>(budgetOf(options), options_.is_timed)),
-      plan_(std::make_shared<ProbePlan>(options_)) {}
+      plan_(std::make_shared<ProbePlan>(options_, isStarting(probe_.jvmti()))) {}
 
 void CallCounting::instrument(JNIEnv* env, int jdk_version,
-                              const std::function<ClassNames()>& find_looping) {
-  probe_.define(env, jdk_version);
+                              const std::function<ClassNames()>& /*find_looping*/) {
   findSystemThreadGroup(probe_.jvmti(), env);
   try {
-    probe_.instrumenter().instrument(env, plan_, find_looping);
+    probe_.instrument(env, tablesOf(vm_), jdk_version, plan_);
     if (!thread_.start(kCallsThreadName, [this] { run(); })) {
       throw std::runtime_error("cannot start a thread. Raise the limit on threads.");
     }
   } catch (...) {
-    probe_.instrumenter().restore(env);
+    probe_.restore(env);
     throw;
   }
 }
@@ -81,7 +95,7 @@ void CallCounting::run() {
   lock.unlock();
   inJava([&](JNIEnv* env) {
     probe_.countInto(env, nullptr);
-    probe_.instrumenter().restore(env);
+    probe_.restore(env);
   });
 }
 

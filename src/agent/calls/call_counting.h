@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "agent/calls/probe.h"
+#include "agent/calls/running_code.h"
 #include "agent/calls/tree_reader.h"
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/own_thread.h"

@@ -32,18 +32,23 @@ SiteRecord Catalog::find(SiteId id) const {
   return index < sites_.size() ? sites_[index] : SiteRecord{};
 }
 
-void Catalog::setHasProbes(LoaderId loader, const std::string& name, bool has_probes) {
+void Catalog::setHasProbes(const ClassKey& type, bool has_probes) {
   const std::scoped_lock lock(mutex_);
   if (has_probes) {
-    with_probes_.emplace(loader, name);
+    with_probes_.insert(type);
   } else {
-    with_probes_.erase({loader, name});
+    with_probes_.erase(type);
   }
 }
 
-bool Catalog::hasProbes(LoaderId loader, const std::string& name) const {
+bool Catalog::hasProbes(const ClassKey& type) const {
   const std::scoped_lock lock(mutex_);
-  return with_probes_.contains({loader, name});
+  return with_probes_.contains(type);
+}
+
+bool Catalog::hasEverNamedASite() const {
+  const std::scoped_lock lock(mutex_);
+  return !ids_.empty();
 }
 
 }  // namespace jloupe

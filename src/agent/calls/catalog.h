@@ -18,6 +18,8 @@ using classfile::SiteId;
 // Never reused. 0 is the JVM's own loader.
 enum class LoaderId : std::uint32_t {};
 
+using ClassKey = std::pair<LoaderId, std::string>;  // The name is as the JVM spells it.
+
 // The sites that the probe's calibration counts.
 enum class OwnSite : std::uint8_t { Root, Caller, Callee, Allocator, Allocation, Count };
 
@@ -40,14 +42,15 @@ class Catalog {
   // The text stays valid. Empty for an id that no site has.
   [[nodiscard]] SiteRecord find(SiteId id) const;
 
-  void setHasProbes(LoaderId loader, const std::string& name, bool has_probes);
-  [[nodiscard]] bool hasProbes(LoaderId loader, const std::string& name) const;
+  void setHasProbes(const ClassKey& type, bool has_probes);
+  [[nodiscard]] bool hasProbes(const ClassKey& type) const;
+  [[nodiscard]] bool hasEverNamedASite() const;
 
  private:
   mutable std::mutex mutex_;
   std::unordered_map<std::string, SiteId> ids_;  // The key holds the record's text.
   std::deque<SiteRecord> sites_;
-  std::set<std::pair<LoaderId, std::string>> with_probes_;
+  std::set<ClassKey> with_probes_;
 };
 
 }  // namespace jloupe

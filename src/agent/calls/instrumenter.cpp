@@ -2,23 +2,17 @@
 
 #include <algorithm>
 
+#include "agent/calls/batch.h"
 #include "agent/classfile/class_rewriter.h"
 #include "agent/jvmti/calls.h"
-#include "agent/jvmti/newer.h"
 
 namespace jloupe {
 namespace {
 
-using classfile::CannotRewrite;
-
-constexpr const char* kInRunningLoop =
-    "it was running a hot loop, which probes would leave in the interpreter for good";
-constexpr const char* kKeepsOldProbes =
-    "it was running a hot loop, so it keeps the probes that an earlier recording chose";
-
-// A lambda's own code is in the class that declares it. These only lead there.
+// A lambda's own code is in the class that declares it. Its generated classes only lead there.
 bool isGlue(std::string_view name) {
-  return name == classfile::kProbeClass || name.find("$$Lambda") != std::string_view::npos ||
+  return name == classfile::kProbeClass || name == Batch::kLastClass ||
+         name.find("$$Lambda") != std::string_view::npos ||
          name.starts_with("java/lang/invoke/LambdaForm$");
 }
 
@@ -27,14 +21,12 @@ bool mayGetProbes(const ProbePlan& plan, const LoaderDescription& loader, std::s
          plan.selection.inClass(name, loader.is_of_jdk).mayChooseAny();
 }
 
-std::string describeRefusal(jvmtiEnv* jvmti, jvmtiError error) {
-  char* name = nullptr;
-  jvmti->GetErrorName(error, &name);
-  return "the JVM would not retransform it: " + takeString(jvmti, name);
+bool choosesAnyMethod(const ProbePlan& plan, const ClassChange& change, const LoadedCode& code) {
+  const auto selection = plan.selection.inClass(change.key.second, change.loader->is_of_jdk);
+  return !code.isLinked() || std::ranges::any_of(code.methods(), [&](const auto& method) {
+    return !method.is_abstract && selection.chooses(method.name);
+  });
 }
-
-// Set while this thread retransforms. A class is logged only once the JVM has accepted it.
-thread_local std::vector<std::function<void()>>* entries_to_log = nullptr;
 
 }  // namespace
 
@@ -44,70 +36,83 @@ std::shared_ptr<ProbePlan> Instrumenter::currentPlan() const {
 }
 
 void Instrumenter::setPlan(std::shared_ptr<ProbePlan> plan) {
-  const bool is_on = plan != nullptr;
-  {
-    const std::scoped_lock lock(mutex_);
-    plan_.swap(plan);
-  }
-  enableEvent(jvmti_, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, is_on);
+  const std::scoped_lock lock(mutex_);
+  plan_.swap(plan);
 }
 
-std::string Instrumenter::transform(JNIEnv* env, jobject loader, const char* name,
-                                    std::string_view bytes) {
-  const std::shared_ptr<ProbePlan> plan = currentPlan();
-  if (!plan) return {};
-  const LoaderId id = loaders_.idOf(loader);
-  const auto description = loaders_.describe(env, loader);
-  std::string own_name = name == nullptr ? "" : name;
-  std::vector<Omission> omissions;
-  std::string result;
-  try {
-    if (name == nullptr) own_name = classfile::ClassFile(bytes).name();
-    if (isGlue(own_name)) return {};
-    if (mayGetProbes(*plan, *description, own_name)) {
-      classfile::ClassFile file(bytes);
-      result = rewrite(env, loader, file, *plan, omissions);
+void Instrumenter::instrument(JNIEnv* env, const std::shared_ptr<ProbePlan>& plan) {
+  setPlan(plan);
+  std::vector<ClassChange> changes;
+  // The second list has the classes that were halfway through loading when the plan was set.
+  std::set<ClassKey> listed;
+  for (int list = 0; list < 2; ++list) {
+    for (ClassChange& change : listClasses(env)) {
+      if (listed.insert(change.key).second && needsChange(change, *plan)) {
+        changes.push_back(std::move(change));
+      }
     }
-  } catch (const std::runtime_error& reason) {
-    omissions = {{id, own_name.empty() ? "(unnamed class)" : withDots(own_name), reason.what()}};
+    makeRetransformer(env).apply(changes, [&](ClassChange& change, const ClassFileEvent& event) {
+      Probed probed = addProbes(event, plan);
+      change.when_done = std::move(probed.record);
+      return std::move(probed.bytes);
+    });
+    for (const ClassChange& change : std::exchange(changes, {})) {
+      const auto& [id, name] = change.key;
+      if (change.state == ClassChange::State::Done) {
+        catalog_.setHasProbes(change.key, false);
+        change.when_done();
+      } else if (catalog_.hasProbes(change.key)) {
+        const std::string reason =
+            change.obstacle + ", so any probes that it has are an earlier recording's";
+        plan->log.add(id, *change.loader, name, ClassOutcome::Instrumented,
+                      {{id, withDots(name), reason}});
+      } else {
+        plan->log.add(id, *change.loader, name, ClassOutcome::Skipped,
+                      {{id, withDots(name), change.obstacle}});
+      }
+    }
   }
-  const ClassOutcome outcome = !result.empty()     ? ClassOutcome::Instrumented
-                               : omissions.empty() ? ClassOutcome::NotSelected
-                                                   : ClassOutcome::Skipped;
-  const auto log = [this, plan, id, description, own_name, outcome, omissions] {
-    catalog_.setHasProbes(id, own_name, outcome == ClassOutcome::Instrumented);
-    plan->log.add(id, *description, own_name, outcome, omissions);
-  };
-  entries_to_log == nullptr ? log() : entries_to_log->push_back(log);
-  return result;
 }
 
-std::string Instrumenter::rewrite(JNIEnv* env, jobject loader, classfile::ClassFile& file,
-                                  ProbePlan& plan, std::vector<Omission>& omissions) {
-  const LoaderId id = loaders_.idOf(loader);
-  const std::string_view name = file.name();
-  const CallSelection::InClass selection =
-      plan.selection.inClass(name, loaders_.describe(env, loader)->is_of_jdk);
-  classfile::Rewritten rewritten =
-      withProbes(file, [&](std::string_view method) { return selection.chooses(method); },
-                 {[&](const classfile::Site& site) { return catalog_.add(id, name, site); },
-                  plan.counts_allocations});
-  if (!rewritten.bytes.empty() && !loaders_.seesProbe(env, loader)) {
-    throw CannotRewrite("its loader hides classes of java.lang");
+bool Instrumenter::needsChange(ClassChange& change, ProbePlan& plan) {
+  const auto& [id, name] = change.key;
+  if (plan.log.has(id, name)) return false;
+  const bool has_probes = catalog_.hasProbes(change.key);
+  if (has_probes || mayGetProbes(plan, *change.loader, name)) {
+    const LoadedCode code(jvmti_, data_, change.type.get());
+    change.spares_loops = change.loader->is_of_jdk ? plan.spares_loops_of_jdk : plan.spares_loops;
+    change.learn(code);
+    if (has_probes || choosesAnyMethod(plan, change, code)) return true;
   }
-  for (const auto& [method, reason] : rewritten.skipped) {
-    omissions.push_back({id, withDots(name) + "." + method, reason});
-  }
-  return std::move(rewritten.bytes);
+  plan.log.add(id, *change.loader, name, ClassOutcome::NotSelected);
+  return false;
 }
 
-std::vector<Instrumenter::LoadedClass> Instrumenter::listClasses(JNIEnv* env) {
+void Instrumenter::restore(JNIEnv* env) {
+  setPlan(nullptr);
+  std::vector<ClassChange> changes = listClasses(env);
+  std::erase_if(changes, [&](const ClassChange& one) { return !catalog_.hasProbes(one.key); });
+  for (ClassChange& change : changes) change.learn(LoadedCode(jvmti_, data_, change.type.get()));
+  Retransformer retransformer = makeRetransformer(env);
+  retransformer.apply(changes, [](ClassChange&, const ClassFileEvent&) { return std::string(); });
+  retransformer.dropCachedFiles(changes);
+  for (const ClassChange& change : changes) {
+    if (change.state == ClassChange::State::Done) catalog_.setHasProbes(change.key, false);
+  }
+  redefinitions_.keepOnlyClassesWithProbes(catalog_);
+}
+
+Retransformer Instrumenter::makeRetransformer(JNIEnv* env) {
+  return {jvmti_, env, data_, redefinitions_, LoopFinder(jvmti_, env, virtual_thread_class_)};
+}
+
+std::vector<ClassChange> Instrumenter::listClasses(JNIEnv* env) {
   const LocalFrame frame(env);
   jint count = 0;
   jclass* types = nullptr;
   jvmti_->GetLoadedClasses(&count, &types);
   frame.admit(count);
-  std::vector<LoadedClass> classes;
+  std::vector<ClassChange> classes;
   for (jclass type : takeArray(jvmti_, types, count)) {
     jboolean is_modifiable = JNI_FALSE;
     jvmti_->IsModifiableClass(type, &is_modifiable);
@@ -115,81 +120,85 @@ std::vector<Instrumenter::LoadedClass> Instrumenter::listClasses(JNIEnv* env) {
     if (is_modifiable == JNI_FALSE || isGlue(name)) continue;
     jobject loader = nullptr;
     jvmti_->GetClassLoader(type, &loader);
-    classes.push_back({holdClass(env, type), loaders_.idOf(loader), loaders_.describe(env, loader),
-                       std::move(name)});
+    classes.push_back({.type = holdClass(env, type),
+                       .key = {loaders_.idOf(loader), std::move(name)},
+                       .loader = loaders_.describe(env, loader)});
     env->DeleteLocalRef(loader);
   }
   return classes;
 }
 
-void Instrumenter::instrument(JNIEnv* env, const std::shared_ptr<ProbePlan>& plan,
-                              const std::function<ClassNames()>& find_looping) {
-  setPlan(plan);
-  const std::vector<LoadedClass> held = listClasses(env);  // Loaded while the stacks are read.
-  const ClassNames looping = find_looping();
-  std::vector<LoadedClass> changing;
-  // Listed again, for those that were halfway through loading when the hook was set.
-  for (LoadedClass& loaded : listClasses(env)) {
-    const auto& [type, id, loader, name] = loaded;
-    if (plan->log.has(id, name)) continue;
-    const bool is_wanted = mayGetProbes(*plan, *loader, name);
-    const bool has_probes = catalog_.hasProbes(id, name);
-    if (!is_wanted && !has_probes) {
-      plan->log.add(id, *loader, name, ClassOutcome::NotSelected);
-    } else if (!looping.contains(name)) {
-      changing.push_back(std::move(loaded));
-    } else if (has_probes) {
-      plan->log.add(id, *loader, name, ClassOutcome::Instrumented,
-                    {{id, withDots(name), kKeepsOldProbes}});
-    } else {
-      plan->log.add(id, *loader, name, ClassOutcome::Skipped,
-                    {{id, withDots(name), kInRunningLoop}});
-    }
-  }
-  retransform(changing, plan.get());
+void Instrumenter::onDefinition(const ClassFileEvent& event) {
+  if (event.redefined == nullptr || event.name == nullptr) return;
+  redefinitions_.propose({loaders_.idOf(event.loader), event.name},
+                         LoadedCode(jvmti_, data_, event.redefined), event.bytes);
 }
 
-void Instrumenter::restore(JNIEnv* env) {
-  setPlan(nullptr);
-  const std::vector<LoadedClass> held = listClasses(env);  // Loaded while the stacks are read.
-  std::vector<LoadedClass> classes = held;
-  std::erase_if(classes,
-                [&](auto& loaded) { return !catalog_.hasProbes(loaded.loader_id, loaded.name); });
-  ClassNames names;
-  for (const LoadedClass& loaded : classes) names.insert(loaded.name);
-  const ClassNames running = findRunningClasses(jvmti_, env, std::move(names));
-  std::erase_if(classes, [&](const LoadedClass& loaded) { return running.contains(loaded.name); });
-  retransform(classes, nullptr);
+std::string Instrumenter::transform(const ClassFileEvent& event) {
+  if (std::optional<std::string> own = Batch::answer(event)) return *std::move(own);
+  const std::optional<std::string> newer = findNewerFile(event);
+  ClassFileEvent with_newest = event;
+  if (newer) with_newest.bytes = *newer;
+  if (const std::shared_ptr<ProbePlan> plan = currentPlan()) {
+    Probed probed = addProbes(with_newest, plan);
+    probed.record();
+    if (!probed.bytes.empty()) return std::move(probed.bytes);
+  }
+  return newer.value_or("");
 }
 
-// Each batch is one pause. One class that the JVM refuses fails its batch, which is then halved.
-void Instrumenter::retransform(std::span<const LoadedClass> classes, ProbePlan* plan) {
-  constexpr std::size_t kLargestBatch = 200;
-  if (classes.empty()) return;
-  jvmtiError error = JVMTI_ERROR_OUT_OF_MEMORY;
-  std::vector<std::function<void()>> entries;
-  if (classes.size() <= kLargestBatch) {
-    std::vector<jclass> types;
-    for (const LoadedClass& loaded : classes) types.push_back(loaded.type.get());
-    entries_to_log = &entries;
-    error = jvmti_->RetransformClasses(static_cast<jint>(types.size()), types.data());
-    entries_to_log = nullptr;
+// Another agent's retransformation starts from the file that was cached for the probes' sake.
+std::optional<std::string> Instrumenter::findNewerFile(const ClassFileEvent& event) {
+  if (event.redefined == nullptr || event.name == nullptr) return std::nullopt;
+  const ClassKey key{loaders_.idOf(event.loader), event.name};
+  if (!redefinitions_.hasAny(key)) return std::nullopt;
+  const LoadedCode code(jvmti_, data_, event.redefined);
+  const bool is_cached =
+      code.findCachedFile(event.bytes) != nullptr || redefinitions_.wasCached(key, event.bytes);
+  return is_cached ? redefinitions_.newest(key, code) : std::nullopt;
+}
+
+Instrumenter::Probed Instrumenter::addProbes(const ClassFileEvent& event,
+                                             const std::shared_ptr<ProbePlan>& plan) {
+  const LoaderId id = loaders_.idOf(event.loader);
+  const auto loader = loaders_.describe(event.env, event.loader);
+  std::string name = event.name == nullptr ? "" : event.name;
+  std::vector<Omission> omissions;
+  std::string bytes;
+  try {
+    if (event.name == nullptr) name = classfile::ClassFile(event.bytes).name();
+    if (isGlue(name)) return {{}, [] {}};
+    if (mayGetProbes(*plan, *loader, name)) bytes = rewrite(event, *plan, omissions);
+  } catch (const std::runtime_error& reason) {
+    omissions = {{id, name.empty() ? "(unnamed class)" : withDots(name), reason.what()}};
   }
-  if (error == JVMTI_ERROR_NONE) {
-    for (const LoadedClass& loaded : classes) {
-      catalog_.setHasProbes(loaded.loader_id, loaded.name, false);
-    }
-    for (const auto& log : entries) log();
-  } else if (error == JVMTI_ERROR_WRONG_PHASE) {
-    return;
-  } else if (classes.size() > 1) {
-    retransform(classes.first(classes.size() / 2), plan);
-    retransform(classes.subspan(classes.size() / 2), plan);
-  } else if (plan != nullptr) {
-    const auto& [type, id, loader, name] = classes.front();
-    plan->log.add(id, *loader, name, ClassOutcome::Skipped,
-                  {{id, withDots(name), describeRefusal(jvmti_, error)}});
+  const ClassOutcome outcome = !bytes.empty()      ? ClassOutcome::Instrumented
+                               : omissions.empty() ? ClassOutcome::NotSelected
+                                                   : ClassOutcome::Skipped;
+  return {std::move(bytes), [this, plan, id, loader, name, outcome, omissions] {
+            if (outcome == ClassOutcome::Instrumented) catalog_.setHasProbes({id, name}, true);
+            plan->log.add(id, *loader, name, outcome, omissions);
+          }};
+}
+
+std::string Instrumenter::rewrite(const ClassFileEvent& event, ProbePlan& plan,
+                                  std::vector<Omission>& omissions) {
+  classfile::ClassFile file(event.bytes);
+  const LoaderId id = loaders_.idOf(event.loader);
+  const std::string_view name = file.name();
+  const CallSelection::InClass selection =
+      plan.selection.inClass(name, loaders_.describe(event.env, event.loader)->is_of_jdk);
+  classfile::Rewritten rewritten =
+      withProbes(file, [&](std::string_view method) { return selection.chooses(method); },
+                 {[&](const classfile::Site& site) { return catalog_.add(id, name, site); },
+                  plan.counts_allocations});
+  if (!rewritten.bytes.empty() && !loaders_.seesProbe(event.env, event.loader)) {
+    throw classfile::CannotRewrite("its loader hides classes of java.lang");
   }
+  for (const auto& [method, reason] : rewritten.skipped) {
+    omissions.push_back({id, withDots(name) + "." + method, reason});
+  }
+  return std::move(rewritten.bytes);
 }
 
 }  // namespace jloupe

@@ -5,63 +5,76 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "agent/calls/catalog.h"
 #include "agent/calls/class_log.h"
 #include "agent/calls/loaders.h"
-#include "agent/calls/running_code.h"
-#include "agent/jvmti/calls.h"
+#include "agent/calls/retransformer.h"
 
 namespace jloupe {
 
 // What one recording wants of the classes, and what became of them.
 struct ProbePlan {
-  explicit ProbePlan(const CallOptions& options)
-      : selection(options), counts_allocations(options.counts_allocations) {}
+  ProbePlan(const CallOptions& options, bool jvm_is_starting)
+      : selection(options),
+        counts_allocations(options.counts_allocations),
+        spares_loops(!options.changes_running_loops),
+        spares_loops_of_jdk(spares_loops && !jvm_is_starting) {}
 
   const CallSelection selection;
   const bool counts_allocations;
+  const bool spares_loops;
+  // The only loops of a starting JDK are those in which its own threads wait for references.
+  const bool spares_loops_of_jdk;
   ClassLog log;
 };
 
-// Puts probes in classes, and takes them out again.
+// Puts probes in classes, and takes them out again. Both need the hooks to be on.
 class Instrumenter {
  public:
-  // `jvmti` can tag objects and retransform classes.
-  Instrumenter(jvmtiEnv* jvmti, Catalog& catalog)
-      : jvmti_(jvmti), catalog_(catalog), loaders_(jvmti) {}
+  // `jvmti` can tag objects, read code and retransform classes. `virtual_thread_class` is a global
+  // reference from loadVirtualThreadClass.
+  Instrumenter(jvmtiEnv* jvmti, Catalog& catalog, const ClassData& data,
+               jclass virtual_thread_class)
+      : jvmti_(jvmti),
+        catalog_(catalog),
+        data_(data),
+        virtual_thread_class_(virtual_thread_class),
+        loaders_(jvmti) {}
 
-  // From now on, and for the loaded classes but those that `find_looping` names.
-  void instrument(JNIEnv* env, const std::shared_ptr<ProbePlan>& plan,
-                  const std::function<ClassNames()>& find_looping);
-
-  // A class with a running frame keeps its probes.
+  // For the loaded classes, and those that load from now on.
+  void instrument(JNIEnv* env, const std::shared_ptr<ProbePlan>& plan);
+  // A class that Retransformer leaves alone keeps its probes.
   void restore(JNIEnv* env);
 
-  // For ClassFileLoadHook. Empty leaves the class as it is. `name` may be null.
-  std::string transform(JNIEnv* env, jobject loader, const char* name, std::string_view bytes);
+  // For the two hooks of ClassHooks. Empty leaves the class as it is.
+  void onDefinition(const ClassFileEvent& event);
+  std::string transform(const ClassFileEvent& event);
 
  private:
-  struct LoadedClass {
-    std::shared_ptr<_jclass> type;  // -Xcheck:jni would warn of so many local references.
-    LoaderId loader_id;
-    std::shared_ptr<const LoaderDescription> loader;
-    std::string name;
+  struct Probed {
+    std::string bytes;  // Empty if the class gets no probes.
+    std::function<void()> record;
   };
 
-  std::vector<LoadedClass> listClasses(JNIEnv* env);
-  void retransform(std::span<const LoadedClass> classes, ProbePlan* plan);
-  std::string rewrite(JNIEnv* env, jobject loader, classfile::ClassFile& file, ProbePlan& plan,
+  std::vector<ClassChange> listClasses(JNIEnv* env);
+  Retransformer makeRetransformer(JNIEnv* env);
+  bool needsChange(ClassChange& change, ProbePlan& plan);
+  std::optional<std::string> findNewerFile(const ClassFileEvent& event);
+  Probed addProbes(const ClassFileEvent& event, const std::shared_ptr<ProbePlan>& plan);
+  std::string rewrite(const ClassFileEvent& event, ProbePlan& plan,
                       std::vector<Omission>& omissions);
   [[nodiscard]] std::shared_ptr<ProbePlan> currentPlan() const;
   void setPlan(std::shared_ptr<ProbePlan> plan);
 
   jvmtiEnv* jvmti_;
   Catalog& catalog_;
+  const ClassData data_;
+  jclass virtual_thread_class_;
   Loaders loaders_;
+  Redefinitions redefinitions_;
   mutable std::mutex mutex_;
   std::shared_ptr<ProbePlan> plan_;
 };

@@ -26,21 +26,22 @@ std::string givenName(JNIEnv* env, jobject loader) {
 
 }  // namespace
 
-bool findsClass(JNIEnv* env, jobject loader, std::string_view name) {
-  const LocalFrame frame(env);
+jclass loadClass(JNIEnv* env, jobject loader, std::string_view name, Initialize initialize) {
   const auto succeeded = [&](const void* result) {
     const bool has_thrown = env->ExceptionCheck() == JNI_TRUE;
     env->ExceptionClear();
     return !has_thrown && result != nullptr;
   };
   jclass type = env->FindClass("java/lang/Class");
-  if (!succeeded(type)) return false;
+  if (!succeeded(type)) return nullptr;
   jmethodID for_name = env->GetStaticMethodID(
       type, "forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
-  if (!succeeded(for_name)) return false;
+  if (!succeeded(for_name)) return nullptr;
   jstring text = env->NewStringUTF(withDots(name).c_str());
-  return succeeded(text) &&
-         succeeded(env->CallStaticObjectMethod(type, for_name, text, JNI_TRUE, loader));
+  if (!succeeded(text)) return nullptr;
+  jobject found =
+      env->CallStaticObjectMethod(type, for_name, text, static_cast<jboolean>(initialize), loader);
+  return succeeded(found) ? static_cast<jclass>(found) : nullptr;
 }
 
 // Whoever waits for this lock is in native code, and so holds up no safepoint.
@@ -100,7 +101,8 @@ bool Loaders::seesProbe(JNIEnv* env, jobject loader) {
   if ((tag & kWasAsked) != 0) return (tag & kHidesProbe) == 0;
   static thread_local bool is_asking = false;
   if (std::exchange(is_asking, true)) return true;
-  const bool sees = findsClass(env, loader, classfile::kProbeClass);
+  const LocalFrame frame(env);
+  const bool sees = loadClass(env, loader, classfile::kProbeClass, Initialize::Yes) != nullptr;
   is_asking = false;
   jvmti_->SetTag(loader, static_cast<jlong>(idOf(loader)) | kWasAsked | (sees ? 0 : kHidesProbe));
   return sees;

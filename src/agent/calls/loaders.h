@@ -11,8 +11,10 @@
 
 namespace jloupe {
 
-// Has the loader load and initialize it, which runs Java code.
-bool findsClass(JNIEnv* env, jobject loader, std::string_view name);
+// Class.forName, which runs Java code. Returns a local reference, or null. Unlike JNI's FindClass,
+// it can leave the class uninitialized.
+enum class Initialize : bool { No, Yes };
+jclass loadClass(JNIEnv* env, jobject loader, std::string_view name, Initialize initialize);
 
 // Tells class loaders apart by a tag, which does not keep them alive. For any Java thread.
 class Loaders {

@@ -4,6 +4,8 @@
 
 #include "agent/calls/ended_constructors.h"
 #include "agent/calls/stopwatch.h"
+#include "agent/calls/virtual_thread_list.h"
+#include "agent/classfile/class_rewriter.h"
 #include "agent/jvmti/calls.h"
 #include "agent/jvmti/newer.h"
 #include "agent/os/own_thread.h"
@@ -34,6 +36,10 @@ std::string probeFor(int jdk_version) {
   return file.encode();
 }
 
+std::string_view viewOf(const unsigned char* bytes, jint size) {
+  return {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)};
+}
+
 JNINativeMethod nativeMethod(const char* name, const char* descriptor, void* code) {
   return {const_cast<char*>(name), const_cast<char*>(descriptor), code};
 }
@@ -46,25 +52,60 @@ Probe& Probe::of(JavaVM* vm) {
   jvmtiCapabilities capabilities{};
   capabilities.can_retransform_classes = 1;
   capabilities.can_tag_objects = 1;
+  capabilities.can_get_bytecodes = 1;
+  capabilities.can_get_constant_pool = 1;
   if (jvmti->AddCapabilities(&capabilities) != JVMTI_ERROR_NONE) {
     jvmti->DisposeEnvironment();
     throw std::runtime_error("this JVM cannot retransform classes. Record cpu instead.");
   }
-  return *(instance = new Probe(jvmti));
+  return *(instance = new Probe(vm, jvmti));
 }
 
-Probe::Probe(jvmtiEnv* jvmti)
-    : jvmti_(jvmti), has_virtual_threads_(addCapability(jvmti, NewerCapability::VirtualThreads)) {
+Probe::Probe(JavaVM* vm, jvmtiEnv* jvmti) : vm_(vm), jvmti_(jvmti) {
   Callbacks()
-      .set(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, onClassFile)
       .set(JVMTI_EVENT_CLASS_PREPARE, onClassPrepare)
       .set(JVMTI_EVENT_THREAD_END, onThreadEnd)
       .set(kVirtualThreadEndEvent, onThreadEnd)
       .install(jvmti);
 }
 
-void Probe::define(JNIEnv* env, int jdk_version) {
-  if (calibrate_ != nullptr) return;
+void Probe::instrument(JNIEnv* env, const VmTables& tables, int jdk_version,
+                       const std::shared_ptr<ProbePlan>& plan) {
+  if (!instrumenter_) {
+    const LocalFrame frame(env);
+    const ClassData data(tables, jdk_version);
+    jclass type = jdk_version > 17 ? loadVirtualThreadClass(env) : nullptr;
+    virtual_thread_class_ =
+        type == nullptr ? nullptr : static_cast<jclass>(env->NewGlobalRef(type));
+    class_file_ = probeFor(jdk_version);
+    instrumenter_.emplace(jvmti_, catalog_, data, virtual_thread_class_);
+  }
+  hooks_.emplace(vm_, onDefinition, onClassFile);
+  if (calibrate_ == nullptr) define(env);
+  if (!setEmpty(false)) {
+    throw std::runtime_error("this JVM refuses to turn the probes on again. Record cpu instead.");
+  }
+  instrumenter_->instrument(env, plan);
+}
+
+void Probe::restore(JNIEnv* env) {
+  if (!hooks_) return;
+  // The first retransformation can cost a JVM all its compiled code, so none is made in vain.
+  if (catalog_.hasEverNamedASite()) setEmpty(true);
+  instrumenter_->restore(env);
+  hooks_.reset();
+}
+
+// A class that cannot be restored goes on calling the probe. This changes only the probe's class,
+// so the JVM compiles the callers again, running loops too.
+bool Probe::setEmpty(bool is_empty) {
+  if (is_empty_.exchange(is_empty) == is_empty) return true;
+  if (jvmti_->RetransformClasses(1, &class_) == JVMTI_ERROR_NONE) return true;
+  is_empty_ = !is_empty;
+  return false;
+}
+
+void Probe::define(JNIEnv* env) {
   const LocalFrame frame(env);
   const auto require = [&](const void* result) {
     if (result != nullptr) return;
@@ -72,21 +113,13 @@ void Probe::define(JNIEnv* env, int jdk_version) {
     throw std::runtime_error("this JVM refuses the class that counts calls. Record cpu instead.");
   };
   require(thread_id_field_ = findField(env, "java/lang/Thread", "tid", "J"));
-  if (has_virtual_threads_) {
-    jclass type = env->FindClass("java/lang/VirtualThread");
-    require(type);
-    virtual_thread_class_ = static_cast<jclass>(env->NewGlobalRef(type));
-  }
-  class_file_ = probeFor(jdk_version);
-  enableEvent(jvmti_, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, true);
   jclass type = env->DefineClass(classfile::kProbeClass.data(), nullptr,
                                  reinterpret_cast<const jbyte*>(class_file_.data()),
                                  static_cast<jsize>(class_file_.size()));
-  enableEvent(jvmti_, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, false);
   require(type);
   class_ = static_cast<jclass>(env->NewGlobalRef(type));
   enableEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
-  const bool is_found = findsClass(env, nullptr, classfile::kProbeClass);
+  const bool is_found = loadClass(env, nullptr, classfile::kProbeClass, Initialize::Yes) != nullptr;
   enableEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, false);
   require(is_found && has_natives_ ? type : nullptr);
   require(is_on_field_ = env->GetStaticFieldID(type, "isOn", "Z"));
@@ -113,13 +146,15 @@ void Probe::countInto(JNIEnv* env, const std::shared_ptr<CallTrees>& trees) {
     trees_ = trees;
   }
   enableEvent(jvmti_, JVMTI_EVENT_THREAD_END, trees != nullptr);
-  if (has_virtual_threads_) {
+  if (virtual_thread_class_ != nullptr) {
+    if (trees) addCapability(jvmti_, NewerCapability::VirtualThreads);
     const bool is_timed = trees && trees->isTimed();
     enableEvent(jvmti_, kVirtualThreadEndEvent, trees != nullptr);
     watchExtensionEvent(jvmti_, "VirtualThreadMount",
                         is_timed ? onCarrierChange<stopwatch::mount> : nullptr);
     watchExtensionEvent(jvmti_, "VirtualThreadUnmount",
                         is_timed ? onCarrierChange<stopwatch::unmount> : nullptr);
+    if (!trees) relinquishCapability(jvmti_, NewerCapability::VirtualThreads);
   }
   if (trees) env->SetStaticBooleanField(class_, is_on_field_, JNI_TRUE);
 }
@@ -142,7 +177,7 @@ CallTree* Probe::addTree(JNIEnv* env, CallTrees& trees, std::int64_t thread) con
   ThreadDescription description{.name = {}, .java_id = thread};
   if (isOwnThread()) return trees.add(description, TreeKind::Own);
   jthread self = nullptr;
-  if (has_virtual_threads_ && jvmti_->GetCurrentThread(&self) == JVMTI_ERROR_NONE &&
+  if (virtual_thread_class_ != nullptr && jvmti_->GetCurrentThread(&self) == JVMTI_ERROR_NONE &&
       env->IsInstanceOf(self, virtual_thread_class_) == JNI_TRUE) {
     return trees.add(description, TreeKind::Virtual);
   }
@@ -178,17 +213,33 @@ jint Probe::findSlowly(JNIEnv* env, jclass /*probe*/, jlong thread, jint site, j
   }
 }
 
-// Another agent's probes in this probe could call back into it for ever, so they are undone.
-void Probe::onClassFile(jvmtiEnv* jvmti, JNIEnv* env, jclass /*redefined*/, jobject loader,
+void Probe::onDefinition(jvmtiEnv* /*hook*/, JNIEnv* env, jclass redefined, jobject loader,
+                         const char* name, jobject /*domain*/, jint size,
+                         const unsigned char* bytes, jint* /*new_size*/,
+                         unsigned char** /*new_bytes*/) {
+  try {
+    instance->instrumenter_->onDefinition({env, redefined, loader, name, viewOf(bytes, size)});
+  } catch (const std::exception&) {
+    // Out of memory. The class will not be restored.
+  }
+}
+
+// Another agent's probes in this probe could call back into it for ever, so they are undone. The
+// hook's own environment may be disposed of meanwhile.
+void Probe::onClassFile(jvmtiEnv* /*hook*/, JNIEnv* env, jclass redefined, jobject loader,
                         const char* name, jobject /*domain*/, jint size, const unsigned char* bytes,
                         jint* new_size, unsigned char** new_bytes) {
   try {
-    const std::string result =
-        name != nullptr && name == classfile::kProbeClass
-            ? instance->class_file_
-            : instance->instrumenter_.transform(
-                  env, loader, name, {reinterpret_cast<const char*>(bytes), std::size_t(size)});
-    if (result.empty() || jvmti->Allocate(result.size(), new_bytes) != JVMTI_ERROR_NONE) return;
+    const std::string& own = instance->class_file_;
+    std::string result;
+    if (name != nullptr && name == classfile::kProbeClass) {
+      result = instance->is_empty_ ? classfile::withEmptyProbes(own) : own;
+    } else {
+      result =
+          instance->instrumenter_->transform({env, redefined, loader, name, viewOf(bytes, size)});
+    }
+    if (result.empty() || instance->jvmti_->Allocate(result.size(), new_bytes) != JVMTI_ERROR_NONE)
+      return;
     std::memcpy(*new_bytes, result.data(), result.size());
     *new_size = static_cast<jint>(result.size());
   } catch (const std::exception&) {

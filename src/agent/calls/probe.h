@@ -2,8 +2,10 @@
 
 #include <jvmti.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "agent/calls/call_trees.h"
 #include "agent/calls/catalog.h"
@@ -19,8 +21,11 @@ class Probe {
   // the first retransformation. Throws std::runtime_error.
   static Probe& of(JavaVM* vm);
 
-  // The rest needs a Java thread. Once. Throws std::runtime_error.
-  void define(JNIEnv* env, int jdk_version);
+  // The rest needs a Java thread. `instrument` throws std::runtime_error.
+  void instrument(JNIEnv* env, const VmTables& tables, int jdk_version,
+                  const std::shared_ptr<ProbePlan>& plan);
+  // Takes the probes out of the classes, or makes them cost nothing, and ends the hooks.
+  void restore(JNIEnv* env);
   // Null turns the probes off.
   void countInto(JNIEnv* env, const std::shared_ptr<CallTrees>& trees);
   // Makes that many calls and allocations, at the sites of OwnSite.
@@ -29,15 +34,20 @@ class Probe {
   [[nodiscard]] std::int64_t idOf(JNIEnv* env, jthread thread) const;
   [[nodiscard]] jvmtiEnv* jvmti() const { return jvmti_; }
   [[nodiscard]] Catalog& catalog() { return catalog_; }
-  [[nodiscard]] Instrumenter& instrumenter() { return instrumenter_; }
 
  private:
-  explicit Probe(jvmtiEnv* jvmti);
+  Probe(JavaVM* vm, jvmtiEnv* jvmti);
+
+  void define(JNIEnv* env);
+  bool setEmpty(bool is_empty);
 
   static jint findSlowly(JNIEnv* env, jclass, jlong thread, jint site, jint key, jlong amount);
-  static void onClassFile(jvmtiEnv* jvmti, JNIEnv* env, jclass, jobject loader, const char* name,
-                          jobject, jint size, const unsigned char* bytes, jint* new_size,
-                          unsigned char** new_bytes);
+  static void onDefinition(jvmtiEnv*, JNIEnv* env, jclass redefined, jobject loader,
+                           const char* name, jobject, jint size, const unsigned char* bytes, jint*,
+                           unsigned char**);
+  static void onClassFile(jvmtiEnv*, JNIEnv* env, jclass redefined, jobject loader,
+                          const char* name, jobject, jint size, const unsigned char* bytes,
+                          jint* new_size, unsigned char** new_bytes);
   static void onClassPrepare(jvmtiEnv*, JNIEnv* env, jthread, jclass type);
   static void onThreadEnd(jvmtiEnv*, JNIEnv* env, jthread thread);
   template <auto kChange>
@@ -48,11 +58,13 @@ class Probe {
 
   static inline Probe* instance = nullptr;
 
+  JavaVM* const vm_;
   jvmtiEnv* const jvmti_;
-  const bool has_virtual_threads_;
   Catalog catalog_;
-  Instrumenter instrumenter_{jvmti_, catalog_};
+  std::optional<Instrumenter> instrumenter_;  // From the first recording on.
+  std::optional<ClassHooks> hooks_;           // During a recording.
   std::string class_file_;
+  std::atomic<bool> is_empty_ = false;  // Whether the class is to be as withEmptyProbes makes it.
   jclass class_ = nullptr;
   bool has_natives_ = false;
   jclass virtual_thread_class_ = nullptr;

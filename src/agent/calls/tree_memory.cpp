@@ -20,21 +20,33 @@ void makeWritable(Address from, std::size_t size) {
 }
 
 // What can only be read costs no memory, even where the kernel does not overcommit.
+void* mapReadOnly(void* place, std::size_t size) {
+  const int flags =
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place == nullptr ? 0 : MAP_FIXED);
+  void* start = mmap(place, size, PROT_READ, flags, -1, 0);
+  if (start != MAP_FAILED) madvise(start, size, MADV_NOHUGEPAGE);
+  return start;
+}
+
 Address reserveAllOffsets() {
   constexpr std::size_t kSize = kAllOffsets + (std::size_t{64} << 20);  // And a table at the last.
-  void* start = mmap(nullptr, kSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* start = mapReadOnly(nullptr, kSize);
   if (start == MAP_FAILED) throw std::bad_alloc();
-  madvise(start, kSize, MADV_NOHUGEPAGE);
   makeWritable(addressOf(start), kPartSize);
   return addressOf(start);
 }
 
+// Where the next recording's part begins.
+struct {
+  std::mutex mutex;
+  std::size_t next = kPartSize;
+  TreeOffset laps = 0;
+} parts;
+
 }  // namespace
 
 TreeMemory::TreeMemory(std::size_t size) {
-  static std::mutex mutex;
-  static std::size_t next = kPartSize;
-  static TreeOffset laps = 0;
+  auto& [mutex, next, laps] = parts;
   const std::scoped_lock lock(mutex);
   if (first_address == 0) first_address = reserveAllOffsets();
   size = (size / kPartSize + 1) * kPartSize;
@@ -49,8 +61,14 @@ TreeMemory::TreeMemory(std::size_t size) {
   if (laps > 0) clear();
 }
 
+// Writable pages count against `ulimit -d` and the kernel's commit limit. A late probe may still
+// write to those that were handed out, which after the first lap can be any.
 TreeMemory::~TreeMemory() {
   clear();
+  const std::scoped_lock lock(parts.mutex);
+  if (parts.laps > 0 || parts.next != end_) return;
+  parts.next = (used_until_ + kPage - 1) / kPage * kPage;
+  if (parts.next < end_) mapReadOnly(&at<std::byte>(parts.next), end_ - parts.next);
 }
 
 // The kernel refuses in a process that has locked its memory.

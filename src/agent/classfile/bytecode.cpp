@@ -131,6 +131,16 @@ std::uint16_t Instruction::local() const {
   return in.u1() == kWide ? ByteReader(bytes.substr(2)).u2() : in.u1();
 }
 
+std::vector<std::uint32_t> Instruction::switchKeys() const {
+  ByteReader in(bytes.substr(1 + paddingAfter(offset)));
+  in.u4();
+  const std::uint32_t lowest_or_count = in.u4();
+  if (opcode == kTableSwitch) return {lowest_or_count};
+  std::vector<std::uint32_t> keys;
+  for (; !in.rest().empty(); in.u4()) keys.push_back(in.u4());
+  return keys;
+}
+
 StackEffect stackEffectOf(const Instruction& instruction, const ConstantPool& pool) {
   const std::uint8_t opcode = instruction.opcode;
   if (opcode == kNewNestedArrays) return {static_cast<std::uint8_t>(instruction.bytes.back()), 1};
@@ -179,6 +189,20 @@ std::size_t Bytecode::indexAt(std::size_t offset) const {
   const auto found = std::ranges::lower_bound(instructions, offset, {}, &Instruction::offset);
   if ((found == instructions.end() ? size : found->offset) != offset) throw MalformedClass();
   return found - instructions.begin();
+}
+
+std::uint32_t Bytecode::endOfLoops() const {
+  std::uint32_t end = 0;
+  for (const Instruction& instruction : instructions) {
+    const auto isBehind = [&](std::uint32_t target) { return target <= instruction.offset; };
+    if (std::ranges::any_of(instruction.targets, isBehind)) end = instruction.offset + 1;
+    if (instruction.opcode == kRet && end != 0) end = instruction.offset + 1;
+  }
+  // A handler that stands before the code which it covers can lead back into a loop.
+  for (const Handler& handler : handlers) {
+    if (handler.target < end) end = std::max<std::uint32_t>(end, handler.end);
+  }
+  return end;
 }
 
 void writeInstruction(const Instruction& instruction, const Relocation& moved, ByteWriter& out) {

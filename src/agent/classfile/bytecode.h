@@ -12,8 +12,11 @@ namespace jloupe::classfile {
 
 // Those that the rewriter looks at or writes.
 enum Opcode : std::uint8_t {
+  kLconst0 = 9,
   kSipush = 17,
+  kLdc = 18,
   kLdcW = 19,
+  kLdc2W = 20,
   kLload = 22,
   kAload = 25,
   kAload0 = 42,
@@ -33,6 +36,7 @@ enum Opcode : std::uint8_t {
   kTableSwitch = 170,
   kLookupSwitch = 171,
   kIreturn = 172,
+  kLreturn = 173,
   kReturn = 177,
   kGetStatic = 178,
   kPutStatic = 179,
@@ -46,6 +50,8 @@ enum Opcode : std::uint8_t {
   kNewArray = 188,
   kNewObjectArray = 189,
   kThrow = 191,
+  kCheckCast = 192,
+  kInstanceOf = 193,
   kWide = 196,
   kNewNestedArrays = 197,
   kIfNull = 198,
@@ -65,6 +71,7 @@ struct Instruction {
   [[nodiscard]] bool fallsThrough() const;
   [[nodiscard]] std::uint16_t constant() const { return ByteReader(bytes.substr(1)).u2(); }
   [[nodiscard]] std::uint16_t local() const;  // Of a load or a store in its long form.
+  [[nodiscard]] std::vector<std::uint32_t> switchKeys() const;  // Of a table, only the lowest.
 };
 
 struct StackEffect {
@@ -90,6 +97,8 @@ struct Bytecode {
 
   // Of the instruction that starts there, or one past the last. Throws MalformedClass.
   [[nodiscard]] std::size_t indexAt(std::size_t offset) const;
+  // One past the last jump backwards, or 0. A frame that has got so far will loop no more.
+  [[nodiscard]] std::uint32_t endOfLoops() const;
 
   std::uint16_t max_stack;
   std::uint16_t max_locals;

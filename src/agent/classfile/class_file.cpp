@@ -37,8 +37,8 @@ std::vector<Attribute> readAttributes(ByteReader& in) {
 }
 
 ClassFile::ClassFile(ByteReader in) : version(readVersion(in)), pool(in) {
+  modifiers = in.u2();
   const std::string_view start = in.rest();
-  in.u2();
   this_class = in.u2();
   in.u2();
   in.take(std::size_t{2} * in.u2());
@@ -73,10 +73,25 @@ std::vector<std::string_view> ClassFile::annotations(const Method& method) const
   return types;
 }
 
+BootstrapMethods ClassFile::bootstrapMethods() const {
+  BootstrapMethods bootstraps;
+  ByteReader attributes(after_methods_);
+  for (const auto& [name, data] : readAttributes(attributes)) {
+    if (pool.text(name) != "BootstrapMethods") continue;
+    ByteReader in(data);
+    bootstraps.resize(in.u2());
+    for (std::vector<std::uint16_t>& constants : bootstraps) {
+      constants.push_back(in.u2());
+      for (int count = in.u2(); count > 0; --count) constants.push_back(in.u2());
+    }
+  }
+  return bootstraps;
+}
+
 std::string ClassFile::encode() const {
   ByteWriter out;
   pool.write(out.u4(kMagic).u4(version));
-  out.append(before_methods_).u2(methods.size());
+  out.u2(modifiers).append(before_methods_).u2(methods.size());
   for (const Method& method : methods) {
     out.append(method.header).u2(method.attributes.size());
     for (const Attribute& old : method.attributes) {

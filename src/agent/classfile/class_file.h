@@ -21,7 +21,13 @@ struct Attribute {
 std::vector<Attribute> readAttributes(ByteReader& in);
 
 struct Method {
-  enum Modifier : std::uint16_t { kStatic = 0x8, kBridge = 0x40, kNative = 0x100 };
+  enum Modifier : std::uint16_t {
+    kPublic = 0x1,
+    kStatic = 0x8,
+    kBridge = 0x40,
+    kNative = 0x100,
+    kAbstract = 0x400
+  };
 
   std::uint16_t modifiers;
   std::string_view name;
@@ -44,11 +50,13 @@ class ClassFile {
   [[nodiscard]] std::string_view attribute(const Method& method, std::string_view name) const;
   // The descriptors of those that the JVM keeps at run time.
   [[nodiscard]] std::vector<std::string_view> annotations(const Method& method) const;
+  [[nodiscard]] BootstrapMethods bootstrapMethods() const;
 
   [[nodiscard]] std::string encode() const;
 
   const std::uint32_t version;  // The major one is in the low half.
   ConstantPool pool;
+  std::uint16_t modifiers = 0;
   std::uint16_t this_class = 0;
   std::vector<Method> methods;
 

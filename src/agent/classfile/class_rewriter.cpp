@@ -1,5 +1,6 @@
 #include "agent/classfile/class_rewriter.h"
 
+#include "agent/classfile/bytecode.h"
 #include "agent/classfile/untouchable.h"
 
 namespace jloupe::classfile {
@@ -25,6 +26,20 @@ Rewritten withProbes(ClassFile& file, const std::function<bool(std::string_view)
   }
   if (has_probes) result.bytes = file.encode();
   return result;
+}
+
+std::string withEmptyProbes(std::string_view probe_class) {
+  ClassFile file(probe_class);
+  for (Method& method : file.methods) {
+    if (!method.is(Method::kPublic)) continue;
+    ByteWriter code;
+    method.descriptor.ends_with('J') ? code.u1(kLconst0).u1(kLreturn) : code.u1(kReturn);
+    const Bytecode old(file.attribute(method, "Code"));
+    ByteWriter attribute;
+    attribute.u2(old.max_stack).u2(old.max_locals).u4(code.size()).append(code.bytes());
+    method.new_code = attribute.u2(0).u2(0).bytes();  // No handlers, and no attributes.
+  }
+  return file.encode();
 }
 
 }  // namespace jloupe::classfile

@@ -24,4 +24,7 @@ struct Rewritten {
 Rewritten withProbes(ClassFile& file, const std::function<bool(std::string_view)>& wants,
                      const Probing& probing);
 
+// The probe's class with public methods that do nothing, so that the JIT compiler drops the calls.
+std::string withEmptyProbes(std::string_view probe_class);
+
 }  // namespace jloupe::classfile

@@ -91,6 +91,26 @@ Member ConstantPool::member(std::uint16_t index) const {
   return {is_dynamic ? "" : className(holder), text(names.u2()), text(names.u2())};
 }
 
+std::string ConstantPool::spellOut(std::uint16_t index, const BootstrapMethods& bootstraps,
+                                   int depth) const {
+  constexpr int kDeepestConstant = 24;
+  if (depth > kDeepestConstant) throw CannotRewrite("its constants are nested too deeply");
+  ByteReader in = entry(index, kUtf8, kPackage);
+  const char tag = entries_[index].front();
+  if (tag <= kDoubleConstant) return std::string(entries_[index]);
+  std::string spelling{tag};
+  if (tag == kMethodHandle) spelling += in.take(1);
+  if (tag == kDynamic || tag == kDynamicCall) {
+    const std::uint16_t bootstrap = in.u2();
+    if (bootstrap >= bootstraps.size()) throw MalformedClass();
+    for (const std::uint16_t part : bootstraps[bootstrap]) {
+      spelling += spellOut(part, bootstraps, depth + 1);
+    }
+  }
+  while (!in.rest().empty()) spelling += spellOut(in.u2(), bootstraps, depth + 1);
+  return spelling;
+}
+
 std::uint16_t ConstantPool::add(const ByteWriter& encoded) {
   if (const auto known = added_.find(encoded.bytes()); known != added_.end()) return known->second;
   if (entries_.size() == UINT16_MAX) throw CannotRewrite("its constant pool is full");

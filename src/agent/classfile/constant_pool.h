@@ -17,6 +17,9 @@ struct Member {
   std::string_view descriptor;
 };
 
+// For each bootstrap method, the constant of its handle and then those of its arguments.
+using BootstrapMethods = std::vector<std::vector<std::uint16_t>>;
+
 // Constants are only added, so every index in the class stays right.
 class ConstantPool {
  public:
@@ -26,6 +29,9 @@ class ConstantPool {
   [[nodiscard]] std::string_view text(std::uint16_t index) const;
   [[nodiscard]] std::string_view className(std::uint16_t index) const;
   [[nodiscard]] Member member(std::uint16_t index) const;
+  // The constant with all that it refers to, and no index. So it is the same in any pool.
+  [[nodiscard]] std::string spellOut(std::uint16_t index, const BootstrapMethods& bootstraps,
+                                     int depth = 0) const;
 
   // These throw CannotRewrite when the pool is full.
   std::uint16_t addText(std::string_view text);

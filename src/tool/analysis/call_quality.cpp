@@ -72,7 +72,8 @@ std::vector<Warning> callWarnings(const Selection& selection) {
   std::erase_if(skipped, [](const SkippedCode* code) { return code->reason == "it is native"; });
   if (!skipped.empty()) {
     const auto isLoop = [](auto* code) {
-      return code->reason.find("hot loop") != std::string::npos;
+      return code->reason.starts_with("it was running a") ||
+             code->reason.starts_with("it has a loop");
     };
     const auto loop = std::ranges::find_if(skipped, isLoop);
     const SkippedCode& example = loop == skipped.end() ? *skipped.front() : **loop;
