@@ -1,6 +1,7 @@
 add_subdirectory(jfr)
 add_subdirectory(jvm)
 add_subdirectory(options)
+add_subdirectory(os)
 if(NOT JLOUPE_PORTABLE)
   add_subdirectory(attach)
   add_subdirectory(perf)

@@ -67,7 +67,7 @@ TEST_P(OnOneJdk, TheTotalSizeIsKeptByDeletingOnlyTheAgentsOldestFiles) {
   run(javaWithAgent({.program = {"Hello"}, .options = "interval=1000s"})).orThrow();
   const std::uintmax_t limit = fs::file_size(path("profile.jfr")) * 7 / 2;
   fs::create_directory(path("loop"));
-  fs::copy(path("profile.jfr"), path("loop/app-900.jfr"));  // Of an earlier run.
+  fs::copy(path("profile.jfr"), path("loop/other-900.jfr"));
 
   Process jvm =
       start(javaWithAgent({.program = {"Service"},
@@ -76,7 +76,7 @@ TEST_P(OnOneJdk, TheTotalSizeIsKeptByDeletingOnlyTheAgentsOldestFiles) {
   awaitCondition("there is a fifth file", [&] { return fs::exists(path("loop/app-4.jfr")); });
   endSurvivor(jvm);
 
-  EXPECT_TRUE(fs::remove(path("loop/app-900.jfr")));
+  EXPECT_TRUE(fs::remove(path("loop/other-900.jfr")));
   const Words files = namesIn(path("loop"));
   EXPECT_THAT(files, Not(Contains("app-0.jfr")));
   EXPECT_THAT(files, SizeIs(Ge(2)));

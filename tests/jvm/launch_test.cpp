@@ -53,6 +53,9 @@ wait
     }
   }
   EXPECT_THAT(programs, testing::UnorderedElementsAre("Recursion.descend", "TinyCalls.fibonacci"));
+  const Samples bare =
+      parseSamples(run({tool(), "report", "--view", "samples", "--json"}).orThrow().out);
+  EXPECT_EQ(bare.size(), samplesOf(".").size());
 }
 
 TEST_P(OnOneJdk, MavenIsRecorded) {
@@ -85,9 +88,20 @@ TEST_P(OnOneJdk, CtrlCEndsTheRecordingInOrder) {
               HasSubstr("jloupe.RecordingEnd {"));
 }
 
-TEST_P(Once, ACommandThatStartsNoJvmIsReported) {
-  EXPECT_THAT(run({tool(), "record", "--", "true"}).messages(),
-              testing::Contains(HasSubstr("JVM")));
+TEST_P(Once, ACommandThatStartsNoJvmFails) {
+  const Outcome outcome = run({tool(), "record", "--", "true"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.messages(), testing::Contains(HasSubstr("JVM")));
+}
+
+TEST_P(Once, AJvmThatCannotRecordGivesItsReasonAlsoThroughAQuietScript) {
+  const Words quiet = {"sh", "-c", R"(rm -r out; "$@" 2>/dev/null)", "sh"};
+  std::filesystem::create_directory(path("out"));
+  const Outcome outcome = run(Words{tool(), "record", "-o", "out/x.jfr", "--"} +
+                              java({.program = {"Hello"}, .through = quiet}));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.out, "hello\n");
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("out/x.jfr: No such file"), Not(HasSubstr("sudo"))));
 }
 
 TEST_P(Once, AnInstalledToolFindsItsAgent) {

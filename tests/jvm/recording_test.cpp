@@ -100,7 +100,7 @@ TEST_P(OnOneJdk, KillLosesAtMostTheLastTwoSeconds) {
   EXPECT_EQ(countWithJfr("repaired.jfr"), samples.size());
 }
 
-TEST_P(OnOneJdk, AFullDiskGivesOneWarningAndKeepsWhatWasWritten) {
+TEST_P(OnOneJdk, AFullDiskIsReportedAndKeepsWhatWasWritten) {
   Process jvm = start(javaWithAgent({.program = {"Service"}}));
   const std::string pid = idWhenReady(jvm);
   std::size_t written = 0;
@@ -112,7 +112,8 @@ TEST_P(OnOneJdk, AFullDiskGivesOneWarningAndKeepsWhatWasWritten) {
   run({"prlimit", "--pid", pid, "--fsize=" + std::to_string(room)}).orThrow();
   jvm.awaitMessage("profile.jfr");
 
-  EXPECT_THAT(endSurvivor(jvm).messages(), ElementsAre(HasSubstr("profile.jfr")));
+  EXPECT_THAT(endSurvivor(jvm).messages(), ElementsAre(HasSubstr("profile.jfr: File too large"),
+                                                       HasSubstr("The recording lacks")));
   EXPECT_GE(samplesOf("profile.jfr").size(), written);
   EXPECT_EQ(countWithJfr("profile.jfr"), samplesOf("profile.jfr").size());
 }

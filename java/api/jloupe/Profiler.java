@@ -74,7 +74,7 @@ public final class Profiler {
    * Writes the samples so far, while recording or after it.
    *
    * @param file its extension says the format: {@code .jfr}, {@code .html}, {@code .collapsed} or
-   *     {@code .otlp}. Any other gives text
+   *     {@code .otlp}. Any other gives text. HTML holds no source code
    * @throws IOException if it cannot be written
    */
   public void dump(Path file) throws IOException {
@@ -82,7 +82,7 @@ public final class Profiler {
   }
 
   /**
-   * Starts a recording that is written when it is closed.
+   * Starts a recording that is written when it is closed, or else when the JVM exits.
    *
    * @param file as for {@link #dump}
    * @param options what to record
@@ -91,6 +91,7 @@ public final class Profiler {
   public Recording record(Path file, String options) {
     Recording recording = new Recording(this, file.toAbsolutePath());
     start(options);
+    recording.closeWhenJvmExits();
     return recording;
   }
 

@@ -176,10 +176,11 @@ Message Agent::stop(JNIEnv* env) {
 
 Message Agent::describe(std::string_view result) const {
   const WriterStatus status = session_->writer().status();
+  const std::string& given_path = status.given_path.empty() ? given_path_ : status.given_path;
   Message reply;
   reply.add(channel::kResult, result)
       .add(channel::kRecording, std::to_string(recording_number_))
-      .add(channel::kPath, status.path.empty() ? given_path_ : status.path)
+      .add(channel::kPath, status.path.empty() ? given_path : status.path)
       .add(channel::kFinished, session_->writer().finished() ? "1" : "0")
       .add(channel::kSamples, std::to_string(status.samples))
       .add(channel::kElapsed, std::to_string(status.elapsed.count()))
@@ -187,6 +188,9 @@ Message Agent::describe(std::string_view result) const {
       .add(channel::kClock, nameOf(session_->sampler().clock()));
   for (const Warning& warning : session_->warnings().all()) {
     reply.add(channel::kWarning, warning.message);
+  }
+  if (!status.problem.empty() && !session_->writer().finished()) {
+    reply.add(channel::kProblem, "samples are being lost: " + status.problem);
   }
   return reply;
 }

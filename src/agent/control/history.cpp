@@ -12,10 +12,16 @@
 #include <thread>
 
 #include "agent/os/clocks.h"
+#include "agent/writer/earlier_runs.h"
 #include "agent/writer/file_error.h"
+#include "agent/writer/own_files.h"
 #include "agent/writer/tool_process.h"
 #include "common/options/file_pattern.h"
 #include "common/os/descriptor.h"
+#include "common/os/earlier_file.h"
+#include "common/os/file_locks.h"
+#include "common/os/file_names.h"
+#include "common/os/recording_probe.h"
 
 namespace jloupe {
 namespace {
@@ -60,7 +66,11 @@ std::string takeFile(const std::string& path) {
 
 void copyFile(const std::string& from, const std::string& to) {
   const Descriptor source(open(from.c_str(), O_RDONLY | O_CLOEXEC));
-  const Descriptor copy(open(to.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  // The folder keeps the copy private. Its mode and group decide those of what is made from it.
+  struct stat status {};
+  fstat(source.get(), &status);
+  const Descriptor copy(open(to.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, status.st_mode & 0666));
+  if (fchown(copy.get(), -1, status.st_gid) != 0) fchmod(copy.get(), S_IRUSR | S_IWUSR);
   ssize_t size = 1;
   while (size > 0) size = sendfile(copy.get(), source.get(), nullptr, 1 << 30);
   if (size < 0)
@@ -71,7 +81,25 @@ bool isSameFile(const std::string& one, const std::string& other) {
   struct stat first {};
   struct stat second {};
   return stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+         jloupe::isSameFile(first, second);
+}
+
+// %n goes on from the files that are there, so that each dump has its own.
+std::string nextNameOf(const FilePattern& pattern) {
+  const std::uint64_t number =
+      pattern.isNumbered() ? EarlierRuns(pattern, "", false).nextNumber() : 0;
+  return pattern.expand(number, std::time(nullptr));
+}
+
+// The tool refuses a file that is in use. One from an earlier run is none of this JVM's to replace.
+void setAsideRecordingOfAnotherProcess(const std::string& path) {
+  const std::string file = followLinks(path);
+  if (!probeRecording(file) || wasWrittenByThisProcess(file) || isInUse(file)) return;
+  if (!setAside(file, file)) {
+    const std::string reason = describeError(errno);
+    throw FileError("cannot move the earlier recording " + path + ": " + reason,
+                    "Move it away, or choose another file.");
+  }
 }
 
 }  // namespace
@@ -109,15 +137,16 @@ void History::keepCopies() {
 
 std::string History::write(const AgentOptions& options, const std::string& running) {
   using Format = OutputOptions::Format;
-  const std::string path = options.has_file
-                               ? FilePattern(options.file).expand(0, std::time(nullptr))
-                               : newPrivateFile(".out");
+  const FilePattern pattern(options.file);
+  const std::string path = options.has_file ? nextNameOf(pattern) : newPrivateFile(".out");
   const Format format = options.output.formatOf(path, Format::Text);
   if (isSameFile(path, running)) return {};
   const auto isOutput = [&](const std::string& recording) { return isSameFile(path, recording); };
   if (std::ranges::any_of(recordings_, isOutput)) {
     if (format == Format::Jfr && recordings_.size() == 1 && running.empty()) return {};
     keepCopies();
+  } else if (!pattern.wraps()) {
+    setAsideRecordingOfAnotherProcess(path);
   }
 
   std::vector<std::string> command{installedTool(), "convert", "--output=" + path};
@@ -126,6 +155,7 @@ std::string History::write(const AgentOptions& options, const std::string& runni
   for (std::string& word : options.output.convertArguments(format))
     command.push_back(std::move(word));
   convert(std::move(command));
+  if (options.has_file) noteWrittenByThisProcess(path);
   return options.has_file ? "" : takeFile(path);
 }
 

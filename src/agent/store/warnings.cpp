@@ -1,10 +1,25 @@
 #include "agent/store/warnings.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+
+#include "common/os/descriptor.h"
 
 namespace jloupe {
+namespace {
+
+// A build tool may hide the standard error of the JVMs that it starts.
+void tellRecordCommand(std::string_view line) {
+  const char* path = std::getenv("JLOUPE_MESSAGES");
+  if (path == nullptr) return;
+  const Descriptor file(open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+  [[maybe_unused]] const ssize_t written = write(file.get(), line.data(), line.size());
+}
+
+}  // namespace
 
 void tellUser(std::string_view message) {
   std::string line = "jloupe: ";
@@ -13,20 +28,46 @@ void tellUser(std::string_view message) {
   line += '\n';
   // Not stdio, whose lock the application may hold.
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+  tellRecordCommand(line);
 }
 
 void Warnings::add(std::string code, const std::string& message) {
   {
     const std::scoped_lock lock(mutex_);
-    if (std::ranges::count(warnings_, code, &Warning::code) > 0) return;
-    warnings_.push_back({std::move(code), message});
+    if (std::ranges::count(conditions_, code, &Warning::code) > 0) return;
+    conditions_.push_back({std::move(code), message});
+  }
+  tellUser(message);
+}
+
+void Warnings::addIncident(std::string code, const std::string& message) {
+  constexpr std::size_t kMostIncidents = 20;  // All of them must fit in one reply to the tool.
+  {
+    const std::scoped_lock lock(mutex_);
+    incidents_.push_back({std::move(code), message});
+    if (incidents_.size() > kMostIncidents) incidents_.pop_front();
+    ++incident_count_;
   }
   tellUser(message);
 }
 
 std::vector<Warning> Warnings::all() const {
   const std::scoped_lock lock(mutex_);
-  return warnings_;
+  std::vector<Warning> warnings = conditions_;
+  warnings.insert(warnings.end(), incidents_.begin(), incidents_.end());
+  return warnings;
+}
+
+std::vector<Warning> Warnings::conditions() const {
+  const std::scoped_lock lock(mutex_);
+  return conditions_;
+}
+
+std::vector<Warning> Warnings::incidentsSince(std::uint64_t& seen) const {
+  const std::scoped_lock lock(mutex_);
+  const std::uint64_t unseen = std::min<std::uint64_t>(incident_count_ - seen, incidents_.size());
+  seen = incident_count_;
+  return {incidents_.end() - static_cast<std::ptrdiff_t>(unseen), incidents_.end()};
 }
 
 }  // namespace jloupe

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <deque>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -7,7 +9,7 @@
 
 namespace jloupe {
 
-// Prints one line on the JVM's standard error.
+// Prints one line on the JVM's standard error. Under `jloupe record`, that command gets it too.
 void tellUser(std::string_view message);
 
 struct Warning {
@@ -18,15 +20,25 @@ struct Warning {
 // What went wrong during one recording. Not for signal handlers.
 class Warnings {
  public:
-  // Tells the user and keeps the warning, once per code.
+  // For a condition that lasts, such as a limit that was reached. Tells the user and keeps the
+  // warning, once per code.
   void add(std::string code, const std::string& message);
 
-  // In the order in which they arose.
+  // For what happens at one time, such as a conversion that fails. Tells the user each time, and
+  // keeps the latest ones.
+  void addIncident(std::string code, const std::string& message);
+
+  // These three are in the order in which they arose. all() has the incidents last.
   [[nodiscard]] std::vector<Warning> all() const;
+  [[nodiscard]] std::vector<Warning> conditions() const;
+  // Those after the first `seen` incidents. Sets `seen` to the number of all so far.
+  [[nodiscard]] std::vector<Warning> incidentsSince(std::uint64_t& seen) const;
 
  private:
   mutable std::mutex mutex_;
-  std::vector<Warning> warnings_;
+  std::vector<Warning> conditions_;
+  std::deque<Warning> incidents_;
+  std::uint64_t incident_count_ = 0;
 };
 
 }  // namespace jloupe

@@ -39,21 +39,21 @@ std::vector<std::string> Converter::collect() {
       if (is_late) kill(child.pid, SIGKILL);
       return false;
     }
-    files.push_back(child.conversion.recording);
     if (status == 0 && access(child.conversion.output.c_str(), F_OK) == 0) {
       files.push_back(child.conversion.output);
     } else {
       warn(child.conversion, tool_ + (is_late ? " took too long" : " failed"));
     }
+    if (!child.conversion.was_moved) files.push_back(child.conversion.recording);
     return true;
   });
   return files;
 }
 
 void Converter::warn(const Conversion& conversion, const std::string& reason) {
-  warnings_.add("not-converted", conversion.output + " was not written: " + reason +
-                                     ". The recording is in " + conversion.recording +
-                                     ". Run `jloupe convert` on it.");
+  warnings_.addIncident("not-converted", conversion.output + " was not written: " + reason +
+                                             ". The recording is in " + conversion.recording +
+                                             ". Run `jloupe convert` on it.");
 }
 
 }  // namespace jloupe

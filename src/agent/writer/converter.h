@@ -17,6 +17,7 @@ struct Conversion {
   std::string recording;
   std::string output;
   std::vector<std::string> arguments{};  // The format, and its options.
+  bool was_moved = false;  // Somebody has moved the recording, so it is theirs to delete.
 };
 
 // Runs `jloupe convert` in child processes. A conversion that fails becomes a warning.
@@ -30,8 +31,8 @@ class Converter {
   // False if no child was started.
   bool start(Conversion conversion);
 
-  // The files of the conversions that have ended since the last call: each recording, and its
-  // output if that was written. Kills a child that is out of time.
+  // The files of the conversions that have ended since the last call: each output that was written,
+  // and then its recording, unless that was moved. Kills a child that is out of time.
   std::vector<std::string> collect();
 
   [[nodiscard]] bool isBusy() const { return !children_.empty(); }

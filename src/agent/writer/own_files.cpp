@@ -3,8 +3,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <mutex>
+
+#include "common/os/file_locks.h"
+#include "common/os/file_names.h"
 
 namespace jloupe {
+namespace {
+
+std::mutex process_files_mutex;
+OwnFiles* const process_files =
+    new OwnFiles(std::nullopt);  // Never freed: threads outlive destructors.
+
+}  // namespace
 
 void OwnFiles::add(const std::string& path) {
   // With no limit on their size, this bounds the list.
@@ -31,7 +42,8 @@ bool OwnFiles::has(const std::string& path) const {
 
 void OwnFiles::makeRoom(std::uint64_t open_file_size) {
   while (max_total_ && !files_.empty() && total_ + open_file_size > *max_total_) {
-    if (isUnchanged(files_.front())) unlink(files_.front().path.c_str());
+    const File& oldest = files_.front();
+    if (isUnchanged(oldest) && !isLocked(oldest.path)) unlink(oldest.path.c_str());
     dropOldest();
   }
 }
@@ -40,14 +52,24 @@ void OwnFiles::makeRoom(std::uint64_t open_file_size) {
 bool OwnFiles::isUnchanged(const File& file) {
   const struct stat& then = file.status;
   struct stat now {};
-  return lstat(file.path.c_str(), &now) == 0 && now.st_dev == then.st_dev &&
-         now.st_ino == then.st_ino && now.st_size == then.st_size &&
-         now.st_mtim.tv_sec == then.st_mtim.tv_sec && now.st_mtim.tv_nsec == then.st_mtim.tv_nsec;
+  return lstat(file.path.c_str(), &now) == 0 && isSameFile(now, then) &&
+         now.st_size == then.st_size && now.st_mtim.tv_sec == then.st_mtim.tv_sec &&
+         now.st_mtim.tv_nsec == then.st_mtim.tv_nsec;
 }
 
 void OwnFiles::dropOldest() {
   total_ -= files_.front().status.st_size;
   files_.pop_front();
+}
+
+void noteWrittenByThisProcess(const std::string& path) {
+  const std::scoped_lock lock(process_files_mutex);
+  process_files->add(followLinks(path));
+}
+
+bool wasWrittenByThisProcess(const std::string& path) {
+  const std::scoped_lock lock(process_files_mutex);
+  return process_files->has(followLinks(path));
 }
 
 }  // namespace jloupe

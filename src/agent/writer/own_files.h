@@ -9,7 +9,7 @@
 
 namespace jloupe {
 
-// The finished files of one recording, oldest first.
+// The finished files of one series, oldest first.
 class OwnFiles {
  public:
   explicit OwnFiles(std::optional<std::uint64_t> max_total) : max_total_(max_total) {}
@@ -36,5 +36,10 @@ class OwnFiles {
   std::deque<File> files_;
   std::uint64_t total_ = 0;
 };
+
+// Whether a file is one that this process has finished, in any of its recordings, and nobody has
+// changed since. For any thread.
+void noteWrittenByThisProcess(const std::string& path);
+bool wasWrittenByThisProcess(const std::string& path);
 
 }  // namespace jloupe

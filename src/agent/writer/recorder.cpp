@@ -3,6 +3,8 @@
 #include <thread>
 
 #include "agent/writer/context_events.h"
+#include "agent/writer/file_error.h"
+#include "common/jfr/gap.h"
 
 namespace jloupe {
 namespace {
@@ -29,7 +31,7 @@ void Recorder::begin(Nanos process_time) {
   usage_.begin(process_time);
   if (CallCounting* calls = subject_.calls())
     calls_.emplace(*calls, options_.threads, constants_, events_);
-  beginChunk();
+  beginChunk(true);
 }
 
 bool Recorder::drain() {
@@ -43,24 +45,34 @@ void Recorder::flush() {
   putProgressEvents();
   survivors_.putChanges(now(), subject_.liveSurvey());
   write();
+  tryToResume();
 }
 
 void Recorder::nextChunk() {
-  drainAndSwitchGeneration();
-  putProgressEvents();
-  write();
-  file_->beginChunk(now());
-  beginChunk();
+  endChunk();
+  beginChunk(writeChunkHeader());
 }
 
 void Recorder::nextFile() {
-  end();
+  endFile();
   close();
-  openFile();
-  beginChunk();
+  beginChunk(writeChunkHeader());
 }
 
 void Recorder::end() {
+  checkFile();
+  tryToResume();
+  endFile();
+  if (gap_) warnings_.addIncident(jfr::kGapWarningCode, gap_->describe());
+}
+
+void Recorder::endChunk() {
+  drainAndSwitchGeneration();
+  putProgressEvents();
+  write();
+}
+
+void Recorder::endFile() {
   drainAndSwitchGeneration();
   putProgressEvents();
   samples_->finishWaiting();
@@ -71,9 +83,14 @@ void Recorder::end() {
 }
 
 void Recorder::close() {
-  if (!file_) return;
+  if (file_) destination_.finishFile();
+  abandon();
+  samples_in_file_ = 0;
+}
+
+void Recorder::abandon() {
   file_.reset();
-  destination_.finishFile();
+  destination_.release();
 }
 
 void Recorder::awaitConversions() {
@@ -93,22 +110,88 @@ bool Recorder::needsNextChunk() const {
          constants_.memory() + samples_->tableMemory() > kTableBudget;
 }
 
-std::string Recorder::path() const {
-  const std::scoped_lock lock(path_mutex_);
-  return path_;
+Recorder::Place Recorder::place() const {
+  const std::scoped_lock lock(place_mutex_);
+  return place_;
+}
+
+void Recorder::publishPlace() {
+  const std::scoped_lock lock(place_mutex_);
+  if (file_) place_.path = destination_.path();
+  place_.given_path = destination_.givenPath();
+  place_.problem = gap_ && gap_->is_announced ? gap_->cause + "." : "";
 }
 
 void Recorder::openFile() {
-  Descriptor descriptor = destination_.openNext();
-  const std::string& path = destination_.path();
-  file_.emplace(std::move(descriptor), path.empty() ? "the given file" : path, now());
+  const int descriptor = destination_.openFile();
+  try {
+    file_.emplace(descriptor, destination_.nameForUsers(), now());
+  } catch (const FileError&) {
+    destination_.removeEmptyFile();
+    throw;
+  }
   destination_.announce();
-  const std::scoped_lock lock(path_mutex_);
-  path_ = path;
+  publishPlace();
 }
 
-// The file has the chunk's header by now.
-void Recorder::beginChunk() {
+// Gives up a file that somebody has deleted or cut.
+void Recorder::checkFile() {
+  if (!file_) return;
+  const bool was_deleted = destination_.fileWasDeleted();
+  if (!was_deleted && file_->isIntact()) return;
+  beginGap(destination_.nameForUsers() +
+           (was_deleted ? " was deleted" : " was cut or overwritten") +
+           " while it was recorded to, and was begun anew");
+  file_.reset();
+  destination_.abandonFile();
+  samples_written_ -= std::exchange(samples_in_file_, 0);
+}
+
+// In the open file, or else in a new one. False if that fails.
+bool Recorder::writeChunkHeader() {
+  try {
+    file_ ? file_->beginChunk(now()) : openFile();
+    return true;
+  } catch (const FileError& error) {
+    beginGap(error.problem());
+    if (!std::exchange(gap_->is_announced, true)) {
+      gap_->cause = error.problem();
+      tellUser(gap_->cause + ". Samples are lost until it can be written again.");
+    }
+    publishPlace();
+    return false;
+  }
+}
+
+void Recorder::beginGap(std::string cause) {
+  if (!gap_) gap_ = Gap{.start = last_write_, .cause = std::move(cause)};
+}
+
+// What the dropped events had defined is missing from the chunk, so only a new one can go on.
+void Recorder::tryToResume() {
+  if (!gap_ || !writeChunkHeader()) return;
+  endChunk();
+  beginChunk(true);
+}
+
+// The chunk's first events are still to be written, and the gap goes on if that fails.
+void Recorder::endGap(Gap gap) {
+  forEachLossAccount([&](EventId event, std::string_view name) {
+    putLoss(event, name, jfr::kGapLossCause, gap.lost.of(event));
+  });
+  write();
+  if (gap_) {
+    gap.lost = gap_->lost;  // putLoss() has counted them again.
+    gap_ = std::move(gap);
+    return;
+  }
+  warnings_.addIncident(jfr::kGapWarningCode, gap.describe());
+  putWarnings(now());
+  write();
+}
+
+// Without a header in the file, the chunk is made only to count its samples.
+void Recorder::beginChunk(bool has_header) {
   const JvmFacts facts = subject_.facts();
   samples_.emplace(
       CodeEncoder::Setting{store_.current().records, libraries_, subject_.code(), code_ids_,
@@ -121,6 +204,7 @@ void Recorder::beginChunk() {
   warnings_in_chunk_ = 0;
   putContextEvents(events_, now(), facts, options_);
   survivors_.beginChunk(now(), subject_.liveSurvey());
+  if (gap_ && has_header) return endGap(*std::exchange(gap_, std::nullopt));
   write();
 }
 
@@ -131,7 +215,13 @@ bool Recorder::drain(Generation& generation) {
 SampleSink Recorder::sink() {
   return [this](const Sample& sample, std::span<const Frame> frames) {
     samples_->add(sample, frames);
-    ++samples_taken_;
+    ++samples_to_write_;
+    // The wall samples of a thread that stands still come as one.
+    const std::uint64_t count =
+        sample.event == EventId::Wall
+            ? Nanos(sample.weight) / options_.wall_interval.value_or(Nanos(1))
+            : 1;
+    unwritten_.add(sample.event, {count, Nanos(sample.weight)});
   };
 }
 
@@ -143,24 +233,46 @@ void Recorder::drainAndSwitchGeneration() {
   });
 }
 
-void Recorder::putLosses(jfr::Ticks time) {
-  for (const auto& [event, name] : kLossAccounts) putLossesOf(event, name, time);
+template <typename Visit>
+void Recorder::forEachLossAccount(Visit visit) const {
+  for (const auto& [event, name] : kLossAccounts) visit(event, name);
   for (std::size_t index = 0; index < options_.perf_events.size(); ++index) {
-    putLossesOf(static_cast<EventId>(index), options_.perf_events[index].name, time);
+    visit(static_cast<EventId>(index), options_.perf_events[index].name);
   }
 }
 
-void Recorder::putLossesOf(EventId event, std::string_view name, jfr::Ticks time) {
-  for (const LossCause cause : kLossCauses) {
-    const Loss loss = store_.takeLoss(cause, event);
-    if (loss.samples == 0) continue;
-    const bool is_made_up_for = cause == LossCause::RateLimit;
-    if (event == EventId::Cpu && !is_made_up_for) {
-      events_.putEvent(TypeId::LostSamples, time, nameOf(cause), loss.samples, loss.weight);
-    } else {
-      events_.putEvent(TypeId::DroppedSamples, time, name, nameOf(cause), loss.samples,
-                       is_made_up_for);
+void Recorder::putLosses(jfr::Ticks time) {
+  forEachLossAccount([&](EventId event, std::string_view name) {
+    for (const LossCause cause : kLossCauses) {
+      const Loss loss = store_.takeLoss(cause, event);
+      if (cause != LossCause::RateLimit) {
+        putLoss(event, name, nameOf(cause), loss);
+      } else if (loss.samples > 0) {  // Other samples stand for them.
+        events_.putEvent(TypeId::DroppedSamples, time, name, nameOf(cause), loss.samples, true);
+      }
     }
+  });
+}
+
+void Recorder::putLoss(EventId event, std::string_view name, std::string_view cause, Loss loss) {
+  if (loss.samples == 0) return;
+  unwritten_.add(event, loss);
+  if (event == EventId::Cpu) {
+    events_.putEvent(TypeId::LostSamples, now(), cause, loss.samples, loss.weight);
+  } else {
+    events_.putEvent(TypeId::DroppedSamples, now(), name, cause, loss.samples, false);
+  }
+}
+
+// A condition holds for each chunk. An incident is told once.
+void Recorder::putWarnings(jfr::Ticks time) {
+  const std::vector<Warning> conditions = warnings_.conditions();
+  for (const auto& [code, message] : std::span(conditions).subspan(warnings_in_chunk_)) {
+    events_.putEvent(TypeId::Warning, time, code, message);
+  }
+  warnings_in_chunk_ = conditions.size();
+  for (const auto& [code, message] : warnings_.incidentsSince(incidents_put_)) {
+    events_.putEvent(TypeId::Warning, time, code, message);
   }
 }
 
@@ -169,20 +281,33 @@ void Recorder::putProgressEvents() {
   usage_.put(subject_.takeUsage());
   if (calls_) calls_->put(time);
   putLosses(time);
-  const std::vector<Warning> warnings = warnings_.all();
-  for (const auto& [code, message] : std::span(warnings).subspan(warnings_in_chunk_)) {
-    events_.putEvent(TypeId::Warning, time, code, message);
-  }
-  warnings_in_chunk_ = warnings.size();
+  putWarnings(time);
 }
 
 void Recorder::write() {
   samples_->finishWaiting();
   jfr::Checkpoint checkpoint;
   constants_.writeTo(checkpoint);
-  file_->append(events_, checkpoint, now());
-  samples_written_ = samples_taken_;
-  destination_.tidy(file_->size());
+  checkFile();
+  try {
+    if (!gap_) file_->append(events_, checkpoint, now());
+  } catch (const FileError& error) {
+    beginGap(error.problem());
+  }
+  if (gap_) {
+    events_.clear();
+    gap_->lost.add(unwritten_);
+    incidents_put_ = incidents_written_;
+  } else {
+    last_write_ = monotonicNow();
+    samples_in_file_ += samples_to_write_;
+    samples_written_ += samples_to_write_;
+    incidents_written_ = incidents_put_;
+  }
+  unwritten_ = {};
+  samples_to_write_ = 0;
+  publishPlace();
+  destination_.tidy(file_ ? file_->size() : 0);
 }
 
 }  // namespace jloupe

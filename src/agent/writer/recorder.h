@@ -12,6 +12,7 @@
 #include "agent/writer/call_events.h"
 #include "agent/writer/constants.h"
 #include "agent/writer/destination.h"
+#include "agent/writer/gap.h"
 #include "agent/writer/recording_file.h"
 #include "agent/writer/sample_encoder.h"
 #include "agent/writer/subject.h"
@@ -20,11 +21,12 @@
 
 namespace jloupe {
 
-// Moves samples from the store into chunks and files. Its caller decides when. Whatever writes
-// throws FileError if it cannot.
+// Moves samples from the store into chunks and files. Its caller decides when. While no file can
+// be written, samples are counted and dropped, and each flush tries again.
 class Recorder {
  public:
-  // Opens the first file, which is valid from then on. It does not call the subject.
+  // Opens the first file, which is valid from then on. It does not call the subject. Throws
+  // FileError.
   Recorder(const AgentOptions& options, Descriptor given, Store& store,
            const LibraryTable& libraries, Warnings& warnings, Subject& subject);
 
@@ -47,15 +49,26 @@ class Recorder {
   void awaitConversions();
 
   // Closes the file of a recording that never began.
-  void abandon() { file_.reset(); }
+  void abandon();
 
   [[nodiscard]] bool needsFlush() const;
   [[nodiscard]] bool needsNextChunk() const;  // To keep memory in bounds.
-  [[nodiscard]] std::uint64_t chunkSize() const { return file_->chunkSize() + unwrittenSize(); }
-  [[nodiscard]] std::uint64_t fileSize() const { return file_->size() + unwrittenSize(); }
+  [[nodiscard]] std::uint64_t chunkSize() const {
+    return gap_ ? 0 : file_->chunkSize() + unwrittenSize();
+  }
+  [[nodiscard]] std::uint64_t fileSize() const {
+    return gap_ ? 0 : file_->size() + unwrittenSize();
+  }
+
+  // As the members of WriterStatus.
+  struct Place {
+    std::string path;
+    std::string given_path;
+    std::string problem;
+  };
 
   // These two are for any thread.
-  [[nodiscard]] std::string path() const;
+  [[nodiscard]] Place place() const;
   [[nodiscard]] std::uint64_t samplesWritten() const { return samples_written_; }
 
  private:
@@ -64,12 +77,23 @@ class Recorder {
     return events_.size() + constants_.unwrittenSize();
   }
   void openFile();
-  void beginChunk();
+  bool writeChunkHeader();
+  void beginChunk(bool has_header);
+  void endChunk();
+  void endFile();
+  void checkFile();
+  void beginGap(std::string cause);
+  void tryToResume();
+  void endGap(Gap gap);
+  void publishPlace();
   bool drain(Generation& generation);
   SampleSink sink();
   void drainAndSwitchGeneration();
+  template <typename Visit>
+  void forEachLossAccount(Visit visit) const;
   void putLosses(jfr::Ticks time);
-  void putLossesOf(EventId event, std::string_view name, jfr::Ticks time);
+  void putLoss(EventId event, std::string_view name, std::string_view cause, Loss loss);
+  void putWarnings(jfr::Ticks time);
   void putProgressEvents();
   void write();
 
@@ -91,11 +115,18 @@ class Recorder {
   std::optional<SampleEncoder> samples_;
   std::optional<CallEncoder> calls_;
   std::size_t warnings_in_chunk_ = 0;
-  std::uint64_t samples_taken_ = 0;
+  std::uint64_t incidents_put_ = 0;
+  std::uint64_t incidents_written_ = 0;
+  std::uint64_t samples_to_write_ = 0;
+  std::uint64_t samples_in_file_ = 0;
+
+  UnwrittenSamples unwritten_;  // What a failure of the next write would lose.
+  Nanos last_write_ = origin_;
+  std::optional<Gap> gap_;  // There is one whenever there is no file.
 
   std::atomic<std::uint64_t> samples_written_{0};
-  mutable std::mutex path_mutex_;
-  std::string path_;
+  mutable std::mutex place_mutex_;
+  Place place_;
 };
 
 }  // namespace jloupe

@@ -1,9 +1,11 @@
 #include "agent/writer/recording_file.h"
 
-#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <ctime>
+#include <utility>
 
 #include "agent/os/clocks.h"
 #include "agent/writer/file_error.h"
@@ -21,19 +23,23 @@ std::chrono::seconds utcOffset() {
 
 }  // namespace
 
-RecordingFile::RecordingFile(Descriptor file, std::string name, jfr::Ticks now)
-    : file_(std::move(file)), name_(std::move(name)), epoch_(readClock(CLOCK_REALTIME) - now) {
-  if (ftruncate(file_.get(), 0) != 0) {
+RecordingFile::RecordingFile(int file, std::string name, jfr::Ticks now)
+    : file_(file), name_(std::move(name)), epoch_(readClock(CLOCK_REALTIME) - now) {
+  if (ftruncate(file_, 0) != 0) {
     const std::string reason = describeError(errno);
-    throw FileError("cannot write " + name_ + ": " + reason + ". Choose another file.");
+    throw FileError("cannot write " + name_ + ": " + reason, "Choose another file.");
   }
   metadata_ = jfr::metadataEvent(utcOffset());
   beginChunk(now);
 }
 
-// A forked child, or whoever gave us the file, may share the lock and outlive our descriptor.
-RecordingFile::~RecordingFile() {
-  flock(file_.get(), LOCK_UN);
+bool RecordingFile::isIntact() const {
+  struct stat status {};
+  if (fstat(file_, &status) == 0 && std::cmp_not_equal(status.st_size, size())) return false;
+  // A cut just before a write leaves the size right, and a hole where the metadata was.
+  std::array<char, 16> start{};
+  return pread(file_, start.data(), start.size(), jfr::ChunkHeader::kSize) < 0 ||
+         metadata_.starts_with(std::string_view(start.data(), start.size()));
 }
 
 void RecordingFile::beginChunk(jfr::Ticks now) {
@@ -66,14 +72,14 @@ void RecordingFile::append(jfr::Encoder& events, const jfr::Checkpoint& checkpoi
 
 void RecordingFile::write(std::string_view bytes, std::uint64_t offset) {
   while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(
-        pwrite(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset)));
+    const ssize_t written =
+        TEMP_FAILURE_RETRY(pwrite(file_, bytes.data(), bytes.size(), static_cast<off_t>(offset)));
     if (written <= 0) {
       const int error = written == 0 ? ENOSPC : errno;
       // If this fails too, the file has a torn tail, which jloupe reads and repairs.
-      [[maybe_unused]] const int result = ftruncate(file_.get(), static_cast<off_t>(size()));
-      throw FileError("cannot write " + name_ + ": " + describeError(error) +
-                      ". Make room, or choose another file.");
+      [[maybe_unused]] const int result = ftruncate(file_, static_cast<off_t>(size()));
+      throw FileError("cannot write " + name_ + ": " + describeError(error),
+                      "Make room, or choose another file.");
     }
     bytes.remove_prefix(written);
     offset += written;

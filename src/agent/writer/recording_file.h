@@ -4,7 +4,6 @@
 #include <string>
 
 #include "common/jfr/chunk.h"
-#include "common/os/descriptor.h"
 
 namespace jloupe {
 
@@ -12,11 +11,11 @@ namespace jloupe {
 // and throws FileError.
 class RecordingFile {
  public:
-  // Empties the file, and writes the start of the first chunk.
-  RecordingFile(Descriptor file, std::string name, jfr::Ticks now);
-  ~RecordingFile();
-  RecordingFile(const RecordingFile&) = delete;
-  RecordingFile& operator=(const RecordingFile&) = delete;
+  // Empties the file, and writes the start of the first chunk. It borrows the descriptor.
+  RecordingFile(int file, std::string name, jfr::Ticks now);
+
+  // False once somebody else has cut or overwritten the file, as logrotate's copytruncate does.
+  [[nodiscard]] bool isIntact() const;
 
   void beginChunk(jfr::Ticks now);
 
@@ -29,7 +28,7 @@ class RecordingFile {
  private:
   void write(std::string_view bytes, std::uint64_t offset);
 
-  Descriptor file_;
+  int file_;
   std::string name_;
   std::string metadata_;
   // The wall clock at tick 0. The JDK reads all chunks by the first one's clock, so it never moves.

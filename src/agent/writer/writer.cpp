@@ -98,7 +98,12 @@ class Writer::Thread {
   [[nodiscard]] WriterStatus status() const {
     const Nanos elapsed =
         state_ == State::Recording ? monotonicNow() - start_time_ : duration_.load();
-    return {recorder_.path(), recorder_.samplesWritten(), elapsed};
+    Recorder::Place place = recorder_.place();
+    return {.path = std::move(place.path),
+            .samples = recorder_.samplesWritten(),
+            .elapsed = elapsed,
+            .given_path = std::move(place.given_path),
+            .problem = std::move(place.problem)};
   }
 
  private:
@@ -176,19 +181,17 @@ class Writer::Thread {
     try {
       step();
       return true;
-    } catch (const FileError& error) {
-      warnOfEnd("write-failed", error.what());
     } catch (const std::bad_alloc&) {
-      warnOfEnd("writer-failed", "the process is out of memory.");
+      warnOfEnd("the process is out of memory.");
     } catch (const std::exception& error) {
-      warnOfEnd("writer-failed", error.what());
+      warnOfEnd(error.what());
     }
     return false;
   }
 
-  void warnOfEnd(const char* code, const char* reason) noexcept {
+  void warnOfEnd(const char* reason) noexcept {
     try {
-      warnings_.add(code,
+      warnings_.add("writer-failed",
                     std::string("the recording ends early, and keeps what it has: ") + reason);
     } catch (const std::bad_alloc&) {
       // Not even a message fits. The recording's missing end tells the reader.

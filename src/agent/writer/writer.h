@@ -18,6 +18,8 @@ struct WriterStatus {
   std::string path;  // Absolute. Empty for a file that was given already open.
   std::uint64_t samples = 0;
   Nanos elapsed{};
+  std::string given_path{};  // Where a given file is now, if the JVM can see that.
+  std::string problem{};     // Why samples do not reach a file at the moment, or empty.
 };
 
 // The thread that drains the store into a recording.
@@ -34,14 +36,15 @@ class Writer {
   // Starts the thread, and the count of the process's CPU time. Throws std::runtime_error.
   void start();
 
-  // Returns true when all samples so far are in the file. Gives up after 5 s.
+  // Returns true when all samples so far are in the file, or have been lost to a problem that the
+  // status names. Gives up after 5 s.
   bool flushNow();
 
   // Ends the recording in order, and joins the thread. False if the thread is stuck for 5 s: the
   // writer and all that it uses must then stay alive. A conversion may take up to a minute more.
   bool stop();
 
-  // After stop(), the timeout or a failed write. The writer then holds no descriptor.
+  // After stop(), the timeout or a lack of memory. The writer then holds no descriptor.
   [[nodiscard]] bool finished() const;
 
   [[nodiscard]] WriterStatus status() const;

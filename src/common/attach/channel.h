@@ -35,6 +35,7 @@ constexpr std::string_view kInterval = "interval";  // Nanoseconds.
 constexpr std::string_view kClock = "clock";
 constexpr std::string_view kCompileId = "compile-id";  // The newest. In reply to `recompile`.
 constexpr std::string_view kWarning = "warning";       // Any number of times.
+constexpr std::string_view kProblem = "problem";       // While the file cannot be written.
 
 // The results.
 constexpr std::string_view kDone = "done";

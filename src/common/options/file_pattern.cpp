@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
 #include "common/options/option_error.h"
 #include "common/options/quantities.h"
@@ -43,6 +44,16 @@ std::string localTime(std::time_t time) {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &fields)};
 }
 
+bool takeDigits(std::string_view& rest, std::size_t count) {
+  if (rest.size() < count || rest.find_first_not_of("0123456789") < count) return false;
+  rest.remove_prefix(count);
+  return true;
+}
+
+bool takeLocalTime(std::string_view& rest) {
+  return takeDigits(rest, 8) && take(rest, "-") && takeDigits(rest, 6);
+}
+
 }  // namespace
 
 std::string FilePattern::escaped(std::string_view path) {
@@ -69,7 +80,7 @@ void FilePattern::takePlaceholder(std::string_view& rest) {
   } else if (take(rest, "c")) {
     part.text += ',';
   } else if (take(rest, "p")) {
-    part.text += std::to_string(getpid());
+    part.then = Part::Then::Pid;
   } else if (take(rest, "{")) {
     part.text += variable(std::string(takeUntilBrace(rest)));
   } else if (take(rest, "t")) {
@@ -86,6 +97,10 @@ void FilePattern::takePlaceholder(std::string_view& rest) {
   if (part.then != Part::Then::Nothing) parts_.emplace_back();
 }
 
+bool FilePattern::has(Part::Then placeholder) const {
+  return std::ranges::count(parts_, placeholder, &Part::then) > 0;
+}
+
 bool FilePattern::wraps() const {
   return std::ranges::any_of(parts_, [](const Part& part) { return part.modulus != 0; });
 }
@@ -94,12 +109,39 @@ std::string FilePattern::expand(std::uint64_t number, std::time_t time) const {
   std::string path;
   for (const Part& part : parts_) {
     path += part.text;
+    if (part.then == Part::Then::Pid) path += std::to_string(getpid());
     if (part.then == Part::Then::Time) path += localTime(time);
     if (part.then == Part::Then::Number) {
       path += std::to_string(part.modulus == 0 ? number : number % part.modulus);
     }
   }
   return path;
+}
+
+std::optional<FilePattern::Match> FilePattern::match(std::string_view path) const {
+  Match found;
+  return matchFrom(0, path, found) ? std::optional(found) : std::nullopt;
+}
+
+bool FilePattern::matchFrom(std::size_t index, std::string_view rest, Match& match) const {
+  constexpr std::size_t kMostDigits = 12;
+  const Part& part = parts_[index];
+  if (!take(rest, part.text)) return false;
+  if (part.then == Part::Then::Nothing) return rest.empty();
+  if (part.then == Part::Then::Time)
+    return takeLocalTime(rest) && matchFrom(index + 1, rest, match);
+
+  // The text after a number may start with a digit, so each length is tried.
+  std::uint64_t value = 0;
+  for (std::size_t digits = 0; digits < kMostDigits && !rest.empty(); ++digits) {
+    const char digit = rest.front();
+    if ((digits > 0 && value == 0) || !takeDigits(rest, 1)) return false;
+    value = value * 10 + (digit - '0');
+    if (part.modulus != 0 && std::cmp_greater_equal(value, part.modulus)) return false;
+    (part.then == Part::Then::Pid ? match.pid : match.number) = value;
+    if (matchFrom(index + 1, rest, match)) return true;
+  }
+  return false;
 }
 
 }  // namespace jloupe

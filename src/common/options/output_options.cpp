@@ -46,6 +46,8 @@ std::vector<std::string> OutputOptions::convertArguments(Format chosen) const {
     if (has_kinds) words.emplace_back("--kinds");
     if (!weight.empty()) words.push_back("--weight=" + weight);
   }
+  // Nobody is there to be told which source files a page holds, and it is made to be passed on.
+  if (chosen == FlameGraph || chosen == Tree) words.emplace_back("--no-source");
   if (chosen == FlameGraph) words.emplace_back(is_reversed ? "--open=inverted" : "--open=flame");
   if (chosen == Tree) words.emplace_back("--open=tree");
   if (chosen == Text && flat_rows) words.push_back("--flat=" + std::to_string(*flat_rows));

@@ -8,6 +8,7 @@
 #include <iterator>
 #include <set>
 
+#include "common/jfr/gap.h"
 #include "tool/analysis/call_quality.h"
 #include "tool/analysis/tables.h"
 
@@ -218,11 +219,13 @@ class Assessment {
   }
 
   void checkCoverage() {
-    const Tally lost = quality_.lost.total();
-    if (lost.samples > 0) {
+    Causes outside_gaps = quality_.lost;  // A gap has a warning of its own.
+    outside_gaps.by_cause.erase(std::string(jfr::kGapLossCause));
+    const Tally overrun = outside_gaps.total();
+    if (overrun.samples > 0) {
       warn("lost-samples",
            fmt::format("{} could not be kept (mostly: {}). A longer interval (-i) loses fewer.",
-                       formatCount(lost.samples, "sample"), largestCause(quality_.lost)));
+                       formatCount(overrun.samples, "sample"), largestCause(outside_gaps)));
     }
     if (shareOf(system_time_, selection_.total().value) >= kNoticeableCpu) {
       warn("system-time-not-sampled",
@@ -232,7 +235,7 @@ class Assessment {
     }
     if (!quality_.coverage) return;
     const auto [sampled, process] = *quality_.coverage;
-    const std::uint64_t known = sampled + lost.value;
+    const std::uint64_t known = sampled + overrun.value;  // The process's time lacks the gaps too.
     const auto isNoticeable = [&, whole = process](std::uint64_t gap) {
       return shareOf(gap, whole) > kNoticeableCpu &&
              gap > kNoticeableIntervals * static_cast<std::uint64_t>(longest_interval_.count());

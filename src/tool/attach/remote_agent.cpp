@@ -29,7 +29,8 @@ RemoteRecording recordingIn(const Message& reply) {
           .interval = Duration(number(channel::kInterval)),
           .clock = text(channel::kClock),
           .warnings = reply.findAll(channel::kWarning),
-          .compile_id = static_cast<std::uint64_t>(number(channel::kCompileId))};
+          .compile_id = static_cast<std::uint64_t>(number(channel::kCompileId)),
+          .problem = text(channel::kProblem)};
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct RemoteRecording {
   std::string clock;
   std::vector<std::string> warnings;
   std::uint64_t compile_id = 0;
+  std::string problem{};  // Why samples do not reach the file at the moment.
 };
 
 // The agent in a running JVM. Every call throws Failure, also for an error inside the agent.

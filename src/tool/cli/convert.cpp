@@ -29,9 +29,9 @@ int run(const ConvertCommand& command) {
                      fmt::format("Leave the option out for {}.", format.name));
   }
   checkSourceOptions(format, command.source);
-  for (const std::string& file : expandFolders(command.files))
-    refuseToOverwrite(file, command.output);
-  for (const std::string& log : command.code) refuseToOverwrite(log, command.output);
+  std::vector<std::string> inputs = expandFolders(command.files);
+  inputs.insert(inputs.end(), command.code.begin(), command.code.end());
+  for (const std::string& input : inputs) refuseToOverwrite(input, command.output);
 
   jfr::Archive archive;
   const Detail detail = command.options.threads ? Detail::Threads : format.detail;
@@ -44,7 +44,7 @@ int run(const ConvertCommand& command) {
     if (!format.keeps_all_events || warning.code != "no-samples") say(warning.message);
   }
   writeFile(format, {selection, archive, command.options, command.source, command.jip,
-                     command.output, command.text});
+                     command.output, inputs, command.text});
   return 0;
 }
 

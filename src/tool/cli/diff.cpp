@@ -58,7 +58,9 @@ Diff compareRuns(const DiffCommand& command) {
 
 void writeDiff(const DiffCommand& command, const Diff& diff,
                std::span<const Regression> regressions) {
-  OutputFile file(command.output);
+  std::vector<std::string> inputs = expandFolders(command.base);
+  std::ranges::copy(expandFolders(command.candidate), std::back_inserter(inputs));
+  OutputFile file(command.output, inputs);
   if (command.json || command.output.ends_with(".json")) {
     writeDiffJson(diff, command.focus, regressions, file.output());
   } else if (command.output.ends_with(".html")) {

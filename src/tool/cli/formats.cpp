@@ -146,7 +146,7 @@ void checkSourceOptions(const Format& format, const SourceOptions& options) {
 }
 
 void writeFile(const Format& format, const Conversion& conversion) {
-  OutputFile file(conversion.path);
+  OutputFile file(conversion.path, conversion.inputs);
   format.write(conversion, file.output());
   file.commit();
 }

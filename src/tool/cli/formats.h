@@ -22,6 +22,7 @@ struct Conversion {
   const SourceOptions& source;
   const JipLayout& jip;
   const std::string& path;
+  std::span<const std::string> inputs;  // The output's mode is no wider than theirs.
   TextLayout text{};
 };
 

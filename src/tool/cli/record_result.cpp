@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "common/os/file_names.h"
 #include "tool/analysis/tables.h"
 #include "tool/cli/messages.h"
 #include "tool/cli/report.h"
@@ -77,6 +78,15 @@ Destination planDestination(const RecordCommand& command) {
   return destination;
 }
 
+Destination renamed(Destination destination, const std::string& recording) {
+  if (destination.recording == recording) return destination;
+  destination.recording = recording;
+  if (!destination.usesStdout()) {
+    destination.output = stemOf(recording) + extensionOf(destination.output);
+  }
+  return destination;
+}
+
 void presentResult(std::span<const std::string> files, const Destination& destination) {
   const Format* format = destination.conversion;
   Profile profile;
@@ -85,7 +95,8 @@ void presentResult(std::span<const std::string> files, const Destination& destin
   const Selection selection(profile, {});
   if (!destination.is_quiet) nameFiles(selection);
   const auto write = [&](const Format& chosen, const std::string& path) {
-    writeFile(chosen, {selection, archive, {}, destination.source, destination.jip.layout, path});
+    writeFile(chosen,
+              {selection, archive, {}, destination.source, destination.jip.layout, path, files});
     if (path != "-" && !destination.is_quiet) say("Wrote " + path);
   };
   if (format != nullptr) write(*format, destination.output);

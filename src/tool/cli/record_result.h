@@ -27,6 +27,9 @@ Destination planDestination(const std::string& output, const std::string& format
                             const SourceOptions& source = {});
 Destination planDestination(const RecordCommand& command);
 
+// With the recording under another name, and the output that is made from it beside that.
+Destination renamed(Destination destination, const std::string& recording);
+
 // Names the files, writes the output and prints the summary.
 void presentResult(std::span<const std::string> files, const Destination& destination);
 

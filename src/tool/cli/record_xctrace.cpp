@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -16,7 +17,7 @@ namespace {
 
 // Returns the status of the JVM, if xctrace knows it.
 std::optional<int> exportAndJoin(XctraceRun& xctrace, const RecordCommand& command,
-                                 const std::string& recording) {
+                                 std::optional<ReservedName>& name) {
   const std::string contents_file = xctrace.exportContents();
   const std::vector<xctrace::Contents> runs = loadXctraceContents(contents_file);
   if (runs.empty()) throw Failure("xctrace exported no table of contents.");
@@ -30,22 +31,27 @@ std::optional<int> exportAndJoin(XctraceRun& xctrace, const RecordCommand& comma
   const Profile profile = loadJoined(files, std::array{xctrace.codeLog()});
   Filter filter;
   filter.to = command.recording.duration;
+  const std::string recording = name->path;
   EarlierRecording earlier(recording);
+  name.reset();  // No output goes to a reserved name.
   writeFile(chooseFormat("jfr", recording),
-            {Selection(profile, filter), {}, {}, {}, {}, recording});
+            {Selection(profile, filter), {}, {}, {}, {}, recording, {}});
   return runs.front().exit_status;
 }
 
 }  // namespace
 
 int recordWithXctrace(const RecordCommand& command) {
-  const Destination destination = planDestination(command);
-  const std::string recording = destination.recording;
+  const Destination wanted = planDestination(command);
+  std::optional<ReservedName> name = reserveName(wanted.recording, getpid());
+  const std::string recording = name->path;
+  if (recording != wanted.recording) say(describeOtherName(wanted.recording, recording));
+  const Destination destination = renamed(wanted, recording);
   XctraceRun xctrace;
   int status =
       xctrace.record(command.xctrace_template.value(), command.command, destination.usesStdout());
   try {
-    status = exportAndJoin(xctrace, command, recording).value_or(status);
+    status = exportAndJoin(xctrace, command, name).value_or(status);
   } catch (const Failure& failure) {
     say(failure);
     say(fmt::format("The trace and the JVM's log are in {}.", xctrace.keep().string()));

@@ -27,7 +27,7 @@ bool anyMethodMatches(const Selection& selection, std::span<const std::string> g
 
 std::string reportCommandLine(std::span<const std::string> files, const Filter& filter) {
   std::string line = "jloupe report";
-  if (files.size() != 1 || files.front() != kDefaultFile) {
+  if (!std::ranges::equal(files, defaultFiles())) {
     for (const std::string& file : files) line.append(" ").append(shellQuoted(file));
   }
   if (!filter.event.empty()) line += " -e " + shellQuoted(filter.event);
@@ -52,8 +52,7 @@ int run(const ReportCommand& command) {
   if (command.options.operations && view.name != "counters") {
     throw UsageError("--ops is for the counters view.", "Add --view counters.");
   }
-  const std::vector<std::string> files =
-      command.files.empty() ? std::vector<std::string>{kDefaultFile} : command.files;
+  const std::vector<std::string> files = command.files.empty() ? defaultFiles() : command.files;
   const Profile profile = loadMerged(files, command.code, command.filter, view.detail);
   requireSamples(profile);
   Filter filter = command.filter;

@@ -5,11 +5,10 @@
 #include <vector>
 
 #include "tool/analysis/selection.h"
+#include "tool/cli/default_files.h"
 #include "tool/export/views.h"
 
 namespace jloupe {
-
-inline constexpr const char* kDefaultFile = "profile.jfr";
 
 struct ReportCommand {
   std::vector<std::string> files;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "tool/export/output.h"
@@ -10,7 +11,9 @@ namespace jloupe {
 // "-", devices and pipes are written directly. One may exist at a time.
 class OutputFile {
  public:
-  explicit OutputFile(const std::string& path);
+  // Nobody can read the file who cannot read all the `inputs`. Throws Failure, also if the file is
+  // a recording in progress.
+  OutputFile(const std::string& path, std::span<const std::string> inputs);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -19,7 +22,7 @@ class OutputFile {
   void commit();
 
  private:
-  int open();
+  int open(std::span<const std::string> inputs);
 
   std::string path_;
   std::string draft_;  // Empty if there is none.

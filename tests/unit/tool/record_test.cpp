@@ -70,10 +70,51 @@ TEST_F(Record, LosesNothingWhenNothingIsRecorded) {
   const Outcome missing = shell("jloupe record -- ./no-such-program");
   EXPECT_EQ(missing.status, 1);
   EXPECT_THAT(missing.err, HasSubstr("cannot run ./no-such-program"));
-  EXPECT_THAT(record("", "true").err, HasSubstr("started no JVM"));
+  const Outcome no_jvm = record("", "true");
+  EXPECT_EQ(no_jvm.status, 1);
+  EXPECT_THAT(no_jvm.err, HasSubstr("started no JVM"));
   EXPECT_EQ(read("profile.jfr"), "earlier");
   EXPECT_EQ(read("profile.jfr.old"), "oldest");
   EXPECT_THAT(files(), SizeIs(2));
+}
+
+TEST_F(Record, NamesTheCauseWhenNoJvmRecords) {
+  const Outcome refused = record("", R"(echo 'jloupe: it is JDK 99.' >>"$JLOUPE_MESSAGES")");
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, AllOf(HasSubstr("said: it is JDK 99."), Not(HasSubstr("sudo"))));
+  const Outcome failed = record("", "exit 5");
+  EXPECT_EQ(failed.status, 5);
+  EXPECT_THAT(failed.err, AllOf(HasSubstr("ended with status 5"), Not(HasSubstr("sudo"))));
+}
+
+TEST_F(Record, ABareReportShowsWhatRecordSummarized) {
+  record("", "jvm first; jvm second");
+  EXPECT_THAT(shell("jloupe report").out, AllOf(HasSubstr("First.main"), HasSubstr("Second.main")));
+  EXPECT_THAT(shell("jloupe report profile.jfr").out,
+              AllOf(Not(HasSubstr("Second.main")), HasSubstr("jloupe report profile.jfr")));
+
+  // As when a JVM with -agentpath takes the name.
+  write("profile.jfr", Chunk({.start = kSecond}).sample(0, "main", "Later.main").finish());
+  EXPECT_THAT(shell("jloupe report").out,
+              AllOf(HasSubstr("Later.main"), Not(HasSubstr("Second.main"))));
+  record("", "jvm first");
+  EXPECT_THAT(shell("jloupe report").out, Not(HasSubstr("Second.main")));
+}
+
+// The first command's JVM has ended, so that only the command itself still needs the file.
+TEST_F(Record, KeepsItsFileUntilItsSummary) {
+  write("../inner", "sh '" + path("../jvm") + "' second");
+  const Outcome outcome = record("-o x.collapsed", R"(
+      jvm first
+      jloupe record -o x.collapsed -- sh ../inner >../inner-out
+      jloupe convert ../second -o x.jfr)");
+  EXPECT_EQ(read("x.jfr"), read("../first"));
+  EXPECT_EQ(read("x.collapsed"), "First.main 1\n");
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("First.main"), Not(HasSubstr("Second.main"))));
+  EXPECT_THAT(outcome.err, HasSubstr("x.jfr is being recorded to"));
+  ASSERT_THAT(files(), ElementsAre(MatchesRegex("x-[0-9]+.collapsed"), MatchesRegex("x-[0-9]+.jfr"),
+                                   "x.collapsed", "x.jfr"));
+  EXPECT_EQ(read(files().front()), "Second.main 1\n");
 }
 
 TEST_F(Record, DoesNotStartWhatItCannotSave) {
@@ -85,8 +126,8 @@ TEST_F(Record, DoesNotStartWhatItCannotSave) {
 TEST_F(Record, SummarizesEveryJvmOfThisRunAndNoStaleFile) {
   write("profile-99.jfr", Chunk().sample(0, "main", "Stale.main").finish());
   const Outcome outcome = record("", "jvm first; jvm second");
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("First.main"), HasSubstr("Second.main"),
-                                 Not(HasSubstr("Stale")), HasSubstr("profile.jfr profile-2.jfr")));
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("First.main"), HasSubstr("Second.main"), Not(HasSubstr("Stale"))));
   EXPECT_THAT(outcome.err, HasSubstr("Wrote profile-2.jfr: 10 ms of CPU in App"));
 }
 

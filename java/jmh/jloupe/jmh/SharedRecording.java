@@ -1,9 +1,9 @@
 package jloupe.jmh;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -67,7 +67,10 @@ final class SharedRecording {
   /** The first caller stops it, and each gets a copy. */
   static void finish(Path copy) throws IOException {
     stopIfRunning();
-    Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
+    // A plain copy would pass the temporary file's private mode on to all that is made from it.
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      Files.copy(file, out);
+    }
     if (--users > 0)
       return;
     Files.delete(file);

@@ -153,7 +153,7 @@ abstract class TrialProfiler implements InternalProfiler, ExternalProfiler {
       Path whole = handOver(benchmark);
       Path folder = whole.getParent();
       if (recordings.isEmpty())
-        removeEarlierForks(folder);
+        setEarlierForksAside(folder);
       Path kept = folder.resolve("fork-" + (recordings.size() + 1) + ".jfr");
       List<String> options =
           xctrace == null ? window.options(0, 0) : Xctrace.measurementIn(whole, times, window);
@@ -178,9 +178,12 @@ abstract class TrialProfiler implements InternalProfiler, ExternalProfiler {
     return results;
   }
 
-  private static void removeEarlierForks(Path folder) throws IOException {
-    int fork = 1;
-    while (Files.deleteIfExists(folder.resolve("fork-" + fork + ".jfr"))) fork++;
+  /** The run before becomes fork-N.jfr.old, which no report of the folder reads. */
+  private static void setEarlierForksAside(Path folder) throws IOException {
+    for (int fork = 1; Files.exists(folder.resolve("fork-" + fork + ".jfr")); fork++) {
+      Files.move(folder.resolve("fork-" + fork + ".jfr"),
+          folder.resolve("fork-" + fork + ".jfr.old"), StandardCopyOption.REPLACE_EXISTING);
+    }
   }
 
   /** Where a fork leaves its recording. */

@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+
 #include "tool/attach/find_jvm.h"
 #include "tool/cli/attached/interruptions.h"
 #include "tool/cli/attached/recompilation.h"
@@ -19,11 +22,19 @@ using attach::RemoteRecording;
 
 void sayWarnings(const RemoteRecording& recording) {
   for (const std::string& warning : recording.warnings) say(warning);
+  if (!recording.problem.empty()) say(recording.problem);
 }
 
 std::string describeContent(const RemoteRecording& recording) {
   return fmt::format("{} in {}", formatCount(recording.samples, "sample"),
                      formatDuration(recording.elapsed));
+}
+
+// The path is the JVM's own if that opened the file, and may then be inside its container.
+bool isGone(pid_t jvm, const std::string& path) {
+  return std::ranges::all_of(
+      std::array{path, fmt::format("/proc/{}/root{}", jvm, path)},
+      [](const std::string& place) { return access(place.c_str(), F_OK) != 0 && errno == ENOENT; });
 }
 
 std::string describeStatus(pid_t jvm, const std::optional<RemoteRecording>& recording) {
@@ -72,6 +83,10 @@ int run(const ControlCommand& command) {
     Output out(STDOUT_FILENO, "standard output");
     out.write(printable(describeStatus(jvm, recording)) + "\n");
     out.flush();
+  } else if (recording && isGone(jvm, recording->path)) {
+    throw Failure(fmt::format("The recording {}, but {} is not there.",
+                              recording->finished ? "has ended" : "goes on", recording->path),
+                  "It was deleted or moved, or could not be made. To record again, use `start`.");
   } else if (recording) {
     say(fmt::format("Wrote {}: {}. The recording {}.", recording->path, describeContent(*recording),
                     recording->finished ? "has ended" : "goes on"),

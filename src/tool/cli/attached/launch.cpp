@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "tool/cli/default_files.h"
 #include "tool/cli/messages.h"
 #include "tool/cli/progress.h"
 #include "tool/cli/record_result.h"
@@ -38,19 +41,22 @@ bool allFinished(std::span<const std::string> files) {
 // Runs a command with the agent in each JVM that it starts.
 class Launch {
  public:
-  Launch(const RecordCommand& command, Destination destination)
-      : command_(command), destination_(std::move(destination)) {}
+  Launch(const RecordCommand& command, const Destination& wanted)
+      : command_(command),
+        name_(reserveName(wanted.recording, getpid())),
+        destination_(renamed(wanted, name_.path)) {
+    if (name_.path != wanted.recording) say(describeOtherName(wanted.recording, name_.path));
+  }
 
   int run() {
     const auto environment = withAgent(currentEnvironment(), findAgent(), command_.recording,
-                                       destination_.recording, manifest_.path());
+                                       destination_.recording, reports_);
     const int status = runCommand(environment);
-    const std::vector<std::string> files = manifest_.recordings();
+    const std::vector<std::string> files = reports_.recordings();
+    if (!files.empty()) rememberRun(destination_.recording, files);
     if (files.empty()) {
-      say(fmt::format("{} started no JVM that recorded, so no file was changed.",
-                      command_.command.front()),
-          "A JVM must inherit JAVA_TOOL_OPTIONS. One under sudo, in a container or in a daemon "
-          "(try Gradle's --no-daemon) does not.");
+      explainNoRecording(status);
+      failed_ = true;
     } else if (presented_ == 0 || (files.size() > presented_ && !destination_.usesStdout())) {
       present(files);
     } else if (files.size() > presented_) {
@@ -69,15 +75,36 @@ class Launch {
     Child child(command_.command, environment, destination_.usesStdout());
     while (true) {
       const std::optional<int> status = child.wait(200ms);
-      const std::vector<std::string> files = manifest_.recordings();
+      const std::vector<std::string> files = reports_.recordings();
       if (!files.empty()) earlier.keep();
       if (status) return *status;
       if (!progress) continue;
       progress->show(describeProgress(files));
       if (!timeIsUp(files)) continue;
       progress.reset();
+      rememberRun(destination_.recording, files);
       present(files);
       say("The recording is complete. The command runs on; Ctrl-C ends it.");
+    }
+  }
+
+  void explainNoRecording(int status) const {
+    const std::string& program = command_.command.front();
+    const std::vector<std::string> refusals = reports_.messages();
+    if (!refusals.empty()) {
+      say(fmt::format("No JVM of {} recorded, so no file was changed.", program),
+          "The agent said: " + refusals.front());
+    } else if (status != 0) {
+      say(fmt::format("{} ended with status {} before any JVM recorded, so no file was changed.",
+                      program, status),
+          "Its own messages may say why.");
+    } else if (std::ranges::count(command_.command, "-XX:AOTMode=create") > 0) {
+      say("Under -XX:AOTMode=create, a JVM runs no program and loads no agent.",
+          "Record the training run, or a run with -XX:AOTCache.");
+    } else {
+      say(fmt::format("{} started no JVM that recorded, so no file was changed.", program),
+          "A JVM must inherit JAVA_TOOL_OPTIONS. One under sudo, in a container or in a daemon "
+          "(try Gradle's --no-daemon) does not.");
     }
   }
 
@@ -111,8 +138,9 @@ class Launch {
   }
 
   const RecordCommand& command_;
+  ReservedName name_;
   Destination destination_;
-  Manifest manifest_;
+  JvmReports reports_;
   Clock::time_point start_ = Clock::now();
   std::uintmax_t checked_size_ = 0;
   std::size_t checks_ = 0;

@@ -17,9 +17,20 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+// The agent has said it on the JVM's standard error, which this terminal does not show.
+void sayWhyFileStalled(const attach::RemoteAgent& agent) {
+  try {
+    const std::optional<attach::RemoteRecording> status = agent.status();
+    if (status && !status->problem.empty()) say(status->problem);
+  } catch (const Failure& failure) {
+    say(failure);
+  }
+}
+
 // The agent keeps the time itself, so that a timed recording ends even if we are killed.
-void awaitEnd(const attach::Process& jvm, const StartedRecording& recording,
+void awaitEnd(const attach::RemoteAgent& agent, StartedRecording& recording,
               const RecordingOptions& options, const Interruptions& interruptions) {
+  const attach::Process& jvm = agent.jvm();
   const Clock::time_point start = Clock::now();
   Progress progress(
       fmt::format("Recording {} from {} to {}. Ctrl-C ends the recording, not the JVM.",
@@ -27,6 +38,7 @@ void awaitEnd(const attach::Process& jvm, const StartedRecording& recording,
   while (!recording.hasEnded() && !jvm.hasEnded()) {
     const Duration elapsed = Clock::now() - start;
     progress.show(fmt::format("recording {}, {} s", jvm.id(), elapsed / 1s));
+    if (recording.hasJustStalled()) sayWhyFileStalled(agent);
     if (interruptions.await(50ms) || (options.duration && elapsed - 1s > *options.duration)) return;
   }
   if (options.duration && Clock::now() - start + 100ms > *options.duration) return;
@@ -36,7 +48,7 @@ void awaitEnd(const attach::Process& jvm, const StartedRecording& recording,
 }
 
 // Also after the recording has ended: that fetches its warnings and frees its memory.
-bool stop(const attach::RemoteAgent& agent, const StartedRecording& recording) {
+bool stop(const attach::RemoteAgent& agent, StartedRecording& recording) {
   const pid_t id = agent.jvm().id();
   try {
     const auto stopped = agent.stop(recording.atStart().number);
@@ -64,14 +76,14 @@ int recordRunningJvm(const RecordCommand& command) {
   const attach::RemoteAgent agent(attach::findJvm(command.target.front()), findAgent());
   if (command.recording.recompile) recompileAndWait(agent);
   std::optional<Interruptions> interruptions(std::in_place);
-  const StartedRecording recording(agent, command.recording, destination.recording);
-  awaitEnd(agent.jvm(), recording, command.recording, *interruptions);
+  StartedRecording recording(agent, command.recording, destination.recording);
+  awaitEnd(agent, recording, command.recording, *interruptions);
   const bool stopped = stop(agent, recording);
   while (interruptions->await(0ms)) {  // A second Ctrl-C must not cost the summary.
   }
   interruptions.reset();
-  const std::string file = recording.file();
-  presentResult({&file, 1}, destination);
+  const std::string file = recording.recover();
+  presentResult({&file, 1}, renamed(destination, recording.file()));
   return stopped ? 0 : 1;
 }
 

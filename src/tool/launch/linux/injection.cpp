@@ -52,7 +52,7 @@ void requireEventsWork(const RecordingOptions& options) {
 
 std::vector<std::string> withAgent(std::vector<std::string> environment, const fs::path& agent,
                                    const RecordingOptions& options, const fs::path& file,
-                                   const fs::path& manifest) {
+                                   const JvmReports& reports) {
   if (agent.string().find('=') != std::string::npos) {
     throw Failure(fmt::format("a JVM cannot load {}, because the path holds '='.", agent.string()),
                   "Move jloupe to another folder.");
@@ -64,9 +64,11 @@ std::vector<std::string> withAgent(std::vector<std::string> environment, const f
   const std::string earlier = take(environment, "JAVA_TOOL_OPTIONS=");
   take(environment, "JLOUPE_FILE=");
   take(environment, "JLOUPE_MANIFEST=");
+  take(environment, "JLOUPE_MESSAGES=");
   environment.push_back("JAVA_TOOL_OPTIONS=" + (earlier.empty() ? option : earlier + " " + option));
   environment.push_back("JLOUPE_FILE=" + fs::absolute(file).string());
-  environment.push_back("JLOUPE_MANIFEST=" + fs::absolute(manifest).string());
+  environment.push_back("JLOUPE_MANIFEST=" + reports.manifestPath());
+  environment.push_back("JLOUPE_MESSAGES=" + reports.messagesPath());
   return environment;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tool/launch/agent.h"
+#include "tool/launch/recording_files.h"
 
 namespace jloupe {
 
@@ -15,11 +16,10 @@ std::filesystem::path findAgent();
 void requireEventsWork(const RecordingOptions& options);
 
 // `environment`, changed so that each JVM that inherits it records to `file`, or beside it, and
-// lists its recording in `manifest`.
+// reports back.
 std::vector<std::string> withAgent(std::vector<std::string> environment,
                                    const std::filesystem::path& agent,
                                    const RecordingOptions& options,
-                                   const std::filesystem::path& file,
-                                   const std::filesystem::path& manifest);
+                                   const std::filesystem::path& file, const JvmReports& reports);
 
 }  // namespace jloupe

@@ -47,7 +47,7 @@ class Converting : public testing::Test {
 
 TEST_F(Converting, TheToolGetsEachPathAsOneArgument) {
   EXPECT_THAT(convertWith(R"(printf '%s|' "$@" > "$4")"),
-              ElementsAre(conversion.recording, conversion.output));
+              ElementsAre(conversion.output, conversion.recording));
   EXPECT_EQ(readFile(conversion.output), "convert|" + conversion.recording + "|-o|" +
                                              conversion.output + "|--format|collapsed|");
   EXPECT_THAT(warnings.all(), IsEmpty());
@@ -72,6 +72,14 @@ TEST_F(Converting, TheToolsMemoryAndTimeAreCapped) {
 TEST_F(Converting, AFailureNamesTheRecordingThatIsLeft) {
   EXPECT_THAT(convertWith("exit 1"), ElementsAre(conversion.recording));
   EXPECT_THAT(warnings.all(), warningThat("failed"));
+}
+
+TEST_F(Converting, EachFailureIsReported) {
+  convertWith("exit 1");
+  conversion.output = folder / "second.txt";
+  convertWith("exit 1");
+  EXPECT_THAT(warnings.all(), ElementsAre(Field(&Warning::message, HasSubstr("a $b;.txt")),
+                                          Field(&Warning::message, HasSubstr("second.txt"))));
 }
 
 TEST_F(Converting, AToolThatHangsIsKilled) {

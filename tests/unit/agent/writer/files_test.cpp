@@ -25,12 +25,6 @@ class Files : public WriterFixture {
   const std::string pid = std::to_string(getpid());
 };
 
-TEST_F(Files, AnEarlierFileIsReplaced) {
-  writeFile(jvm.folder / "profile.jfr", std::string(100'000, 'x'));
-  EXPECT_THAT(stopAndRead(*jvm.start()).chunks, SizeIs(1));
-  EXPECT_THAT(jvm.warnings.all(), IsEmpty());
-}
-
 TEST_F(Files, AFileThatIsBeingRecordedToIsLeftAlone) {
   FakeJvm other;
   const auto first = other.start("file=" + jvm.folder / "profile.jfr");
@@ -128,8 +122,8 @@ TEST_F(Files, MaxtotalDeletesJustEnoughOfTheOldestFiles) {
 }
 
 TEST_F(Files, MaxtotalSparesWhatOthersMadeOrChanged) {
-  writeFile(jvm.folder / "99.jfr", "from another run");
   const auto writer = jvm.start("file={}/%n.jfr,loop=1h,maxtotal=100k");
+  writeFile(jvm.folder / "99.jfr", "somebody else's");
   for (int i = 0; i < 3; ++i) {
     jvm.sample(std::to_string(i) + std::string(55'000, 'x'));
     ASSERT_TRUE(writer->flushNow());
@@ -144,17 +138,6 @@ TEST_F(Files, ANumberThatWrapsReplacesTheAgentsOwnFileEvenWhenShared) {
   ASSERT_TRUE(eventually([&] { return jvm.facts_asked >= 2; }));
   ASSERT_TRUE(writer->stop());
   EXPECT_THAT(jvm.folder.names(), ElementsAre("0.jfr"));
-}
-
-TEST_F(Files, ANextFileThatCannotBeMadeEndsTheRecordingAfterAWholeOne) {
-  std::filesystem::create_directory(jvm.folder / "0");
-  const auto writer = jvm.open("file={}/%n/x.jfr,loop=1s");
-  jvm.sample("f");
-  writer->start();
-  ASSERT_TRUE(eventually([&] { return writer->finished(); }));
-  EXPECT_THAT(read("0/x.jfr").leafMethods(), ElementsAre("f"));
-  EXPECT_THAT(jvm.warnings.all(), ElementsAre(Field(&Warning::message, HasSubstr("1/x.jfr"))));
-  EXPECT_EQ(jvm.stops, 1);
 }
 
 }  // namespace

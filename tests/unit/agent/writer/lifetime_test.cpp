@@ -1,7 +1,5 @@
 // When the writer writes, and how it ends.
 
-#include <sys/resource.h>
-
 #include <csignal>
 #include <future>
 #include <thread>
@@ -23,19 +21,6 @@ using Lifetime = WriterFixture;
 std::ptrdiff_t openDescriptors() {
   return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
 }
-
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t size) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{size, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
-
- private:
-  rlimit before_{};
-};
 
 TEST_F(Lifetime, TheFileIsValidBeforeTheJvmIsAskedAnything) {
   const auto writer = jvm.open("file={}/profile.jfr");
@@ -135,37 +120,6 @@ TEST_F(Lifetime, AnExceptionEndsTheRecordingNotTheProcess) {
   ASSERT_TRUE(eventually([&] { return writer->finished(); }));
   EXPECT_THAT(jvm.warnings.all(), ElementsAre(Field(&Warning::message, HasSubstr("memory"))));
   EXPECT_EQ(jvm.stops, 1);
-}
-
-TEST_F(Lifetime, AFailedWriteKeepsWhatWasWrittenAndWarnsOnce) {
-  const std::ptrdiff_t descriptors = openDescriptors();
-  const auto writer = jvm.start();
-  jvm.sample("kept");
-  ASSERT_TRUE(writer->flushNow());
-  {
-    const FileSizeLimit limit(std::filesystem::file_size(jvm.folder / "profile.jfr") + 1000);
-    jvm.sample(std::string(2000, 'x'));
-    EXPECT_FALSE(writer->flushNow());
-    ASSERT_TRUE(eventually([&] { return writer->finished(); }));
-  }
-  EXPECT_THAT(read().leafMethods(), ElementsAre("kept"));
-  EXPECT_EQ(writer->status().samples, 1);
-  EXPECT_THAT(jvm.warnings.all(), ElementsAre(Field(&Warning::message, HasSubstr("profile.jfr"))));
-  EXPECT_EQ(jvm.stops, 1);
-  EXPECT_EQ(openDescriptors(), descriptors);
-}
-
-TEST_F(Lifetime, NoRoomForTheNextChunkLeavesTheOneBeforeWhole) {
-  const auto writer = jvm.start();
-  ASSERT_TRUE(writer->flushNow());
-  {
-    const FileSizeLimit limit(std::filesystem::file_size(jvm.folder / "profile.jfr") + 1000);
-    jvm.sample("kept");
-    Store::Lease(jvm.store).records().allocate(std::size_t{9} << 20);
-    ASSERT_TRUE(eventually([&] { return writer->finished(); }));
-  }
-  EXPECT_THAT(read().chunks, SizeIs(1));
-  EXPECT_THAT(read().leafMethods(), ElementsAre("kept"));
 }
 
 TEST_F(Lifetime, NoSampleIsLostOrDoubledBetweenChunksAndFiles) {

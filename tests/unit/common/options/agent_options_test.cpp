@@ -151,6 +151,21 @@ TEST(FilePatterns, EachPlaceholderIsFilledIn) {
             std::to_string(getpid()) + "/19700102-020101-7-1-%.jfr");
 }
 
+TEST(FilePatterns, MatchOnlyWhatSomeProcessCouldHaveGot) {
+  const FilePattern pattern("a/%p-%t-%n1.jfr");
+  const auto match = pattern.match("a/77-20260131-235959-121.jfr");
+  ASSERT_TRUE(match);
+  EXPECT_EQ(match->pid, 77);
+  EXPECT_EQ(match->number, 12);
+  for (const char* path : {"a/77-20260131-235959-1.jfr", "a/77-20260131-235959-071.jfr",
+                           "a/77-20260131-23595-21.jfr", "a/x-20260131-235959-21.jfr",
+                           "a/77-20260131-235959-21.jfr.old", "b/77-20260131-235959-21.jfr"}) {
+    EXPECT_FALSE(pattern.match(path)) << path;
+  }
+  EXPECT_TRUE(FilePattern("%n{3}").match("2"));
+  EXPECT_FALSE(FilePattern("%n{3}").match("3"));
+}
+
 TEST(FilePatterns, AVariableIsPlainTextAndIsReadOnce) {
   setenv("JLOUPE_TEST_FILE", "a,b=%p%n%{HOME}", 1);
   const FilePattern pattern(parseAgentOptions("file=%{JLOUPE_TEST_FILE}.jfr").file);
