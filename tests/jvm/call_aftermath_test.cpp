@@ -199,6 +199,14 @@ TEST_P(Counted, ReflectionSeesTheSameClass) {
   EXPECT_THAT(seen, Each(AllOf(HasSubstr("latitude"), Eq(seen.front()))));
 }
 
+TEST_P(Counted, ARewriteLeavesTheLastOfALimitedMetaspace) {
+  launch(java({.program = {"FullMetaspace"}, .flags = {"-XX:MaxMetaspaceSize=24m"}}));
+  startCounting();
+  stopCounting();
+  EXPECT_THAT(callsOf().skipped, Contains(Pair("Commanded$Work", HasSubstr("MaxMetaspaceSize"))));
+  step();
+}
+
 TEST_P(CountedOnOneJdk, NoThreadIsLeftInAJvmWithoutVirtualThreads) {
   launch(java({.program = {"Commanded"}, .flags = {"-XX:+UseSerialGC", "-Xint"}}));
   const auto threadNames = [&] {

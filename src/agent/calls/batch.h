@@ -20,11 +20,6 @@ struct Batch {
   static constexpr std::string_view kLastClass = "java/lang/Void";
   static constexpr std::size_t kLargest = 200;
 
-  struct Outcome {
-    jvmtiError error;
-    bool was_withdrawn;
-  };
-
   std::vector<jclass> classes{};
   // Returns the new class file, or nothing to keep the event's. No other thread can redefine the
   // batch's classes during this call and `may_commit`.
@@ -32,7 +27,12 @@ struct Batch {
   std::function<bool()> may_commit{};
 
   // The hooks must be on.
-  [[nodiscard]] Outcome retransform(jvmtiEnv* jvmti, JNIEnv* env) const;
+  [[nodiscard]] jvmtiError retransform(jvmtiEnv* jvmti, JNIEnv* env) const;
+
+  // A retransformation of one class that the JVM gives up early, and so at little cost. `visit` is
+  // called as `change` is. Afterwards the class is linked, if it can be.
+  static void rehearse(jvmtiEnv* jvmti, JNIEnv* env, jclass type,
+                       const std::function<void(const ClassFileEvent&)>& visit);
 
   // For the hook. Nothing if the event is not of a batch that this thread retransforms.
   static std::optional<std::string> answer(const ClassFileEvent& event);

@@ -9,6 +9,8 @@
 namespace jloupe {
 namespace {
 
+constexpr double kShareOfMetaspace = 0.25;  // Restoring needs as much again, of less.
+
 // A lambda's own code is in the class that declares it. Its generated classes only lead there.
 bool isGlue(std::string_view name) {
   return name == classfile::kProbeClass || name == Batch::kLastClass ||
@@ -51,7 +53,9 @@ void Instrumenter::instrument(JNIEnv* env, const std::shared_ptr<ProbePlan>& pla
         changes.push_back(std::move(change));
       }
     }
-    makeRetransformer(env).apply(changes, [&](ClassChange& change, const ClassFileEvent& event) {
+    Retransformer retransformer = makeRetransformer(env);
+    retransformer.limitToMetaspace(changes, kShareOfMetaspace);
+    retransformer.apply(changes, [&](ClassChange& change, const ClassFileEvent& event) {
       Probed probed = addProbes(event, plan);
       change.when_done = std::move(probed.record);
       return std::move(probed.bytes);
@@ -94,6 +98,7 @@ void Instrumenter::restore(JNIEnv* env) {
   std::erase_if(changes, [&](const ClassChange& one) { return !catalog_.hasProbes(one.key); });
   for (ClassChange& change : changes) change.learn(LoadedCode(jvmti_, data_, change.type.get()));
   Retransformer retransformer = makeRetransformer(env);
+  retransformer.limitToMetaspace(changes, 2 * kShareOfMetaspace);
   retransformer.apply(changes, [](ClassChange&, const ClassFileEvent&) { return std::string(); });
   retransformer.dropCachedFiles(changes);
   for (const ClassChange& change : changes) {

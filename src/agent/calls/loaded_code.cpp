@@ -81,6 +81,10 @@ bool LoadedCode::isDefinedBy(std::string_view class_file) const {
 // JDK 8 and 11 do not move these indexes when they merge two pools. So each must be the one that
 // the class has now.
 std::string LoadedCode::withParameterNames(std::string_view class_file) const {
+  const auto hasNames = [&](const Method& own) {
+    return data_.tablesOf(vmMethodOf(own)).parameters.has_value();
+  };
+  if (std::ranges::none_of(methods_, hasNames)) return std::string(class_file);
   classfile::ClassFile file(class_file);
   const std::string encoded_pool = encodedPool();
   ByteReader in(encoded_pool);

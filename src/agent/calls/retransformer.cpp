@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "agent/calls/batch.h"
+#include "agent/calls/metaspace.h"
 #include "agent/jvmti/calls.h"
 
 namespace jloupe {
@@ -20,6 +21,8 @@ constexpr const char* kMayBeInLoop =
 constexpr const char* kChangedByOthers =
     "another agent has changed it, and a rewrite would not keep that code";
 constexpr const char* kHasBreakpoint = "a rewrite would clear a debugger's breakpoint in it";
+constexpr const char* kNoMetaspace =
+    "too little is left of -XX:MaxMetaspaceSize for so many classes. Choose fewer with --calls-in";
 
 std::string describeRefusal(jvmtiEnv* jvmti, jvmtiError error) {
   char* name = nullptr;
@@ -31,17 +34,7 @@ bool isHindered(const ClassChange* change) {
   return !change->obstacle.empty();
 }
 
-template <typename Change, typename Action>
-void forEachBatch(const std::vector<Change*>& changes, Action action) {
-  for (std::span rest(changes); !rest.empty();) {
-    const std::span batch = rest.first(std::min(rest.size(), Batch::kLargest));
-    rest = rest.subspan(batch.size());
-    action(std::vector(batch.begin(), batch.end()));
-  }
-}
-
-template <typename Change>
-std::vector<jclass> classesOf(const std::vector<Change*>& changes) {
+std::vector<jclass> classesOf(const std::vector<ClassChange*>& changes) {
   std::vector<jclass> classes;
   classes.reserve(changes.size());
   for (const ClassChange* change : changes) classes.push_back(change->type.get());
@@ -62,6 +55,10 @@ void ClassChange::learn(const LoadedCode& code) {
 // A class that is busy in one round may be free in the next.
 void Retransformer::apply(std::vector<ClassChange>& changes, const AddProbes& add_probes) {
   constexpr int kRounds = 5;
+  for (const ClassChange& change : changes) {
+    if (change.is_linked || change.state != ClassChange::State::Pending) continue;
+    Batch::rehearse(jvmti_, env_, change.type.get(), [](const ClassFileEvent&) {});
+  }
   for (int round = 0; round < kRounds; ++round) {
     Changes pending;
     for (ClassChange& change : changes) {
@@ -73,9 +70,24 @@ void Retransformer::apply(std::vector<ClassChange>& changes, const AddProbes& ad
     std::this_thread::sleep_for(round * 5ms);
     markRunningLoops(pending);
     std::erase_if(pending, isHindered);
-    // A batch with an unlinked class runs twice.
-    std::ranges::stable_partition(pending, &ClassChange::is_linked);
-    forEachBatch(pending, [&](Changes batch) { applyBatch(std::move(batch), add_probes); });
+    for (std::span rest(pending); !rest.empty();) {
+      const std::span batch = rest.first(std::min(rest.size(), Batch::kLargest));
+      rest = rest.subspan(batch.size());
+      applyBatch({batch.begin(), batch.end()}, add_probes);
+    }
+  }
+}
+
+// A JVM that runs out of Metaspace can load no more classes.
+void Retransformer::limitToMetaspace(std::vector<ClassChange>& changes, double share) {
+  constexpr double kBytesOfClass = 16'000;  // Tomcat's take 12 kB on JDK 8, and less on later JDKs.
+  if (changes.empty() || !data_.isMetaspaceLimited()) return;
+  const std::optional<std::int64_t> spare = findSpareMetaspace(env_);
+  if (!spare) return;
+  const auto most = static_cast<std::size_t>(static_cast<double>(*spare) * share / kBytesOfClass);
+  for (ClassChange& change : std::span(changes).subspan(std::min(most, changes.size()))) {
+    change.state = ClassChange::State::Refused;
+    change.obstacle = kNoMetaspace;
   }
 }
 
@@ -97,23 +109,20 @@ bool Retransformer::markRunningLoops(const Changes& changes) {
 // The stacks are read again when the JVM has verified all classes, just before its pause.
 void Retransformer::applyBatch(Changes changes, const AddProbes& add_probes) {
   if (changes.empty()) return;
-  bool had_unlinked = false;
   Batch batch{.classes = classesOf(changes)};
   batch.change = [&](std::size_t index, const ClassFileEvent& event) {
-    std::string bytes = change(*changes[index], event, add_probes);
-    had_unlinked = had_unlinked || !changes[index]->is_linked;
-    return bytes;
+    return change(*changes[index], event, add_probes);
   };
   batch.may_commit = [&] {
-    return !had_unlinked && std::ranges::none_of(changes, isHindered) && !markRunningLoops(changes);
+    return std::ranges::none_of(changes, isHindered) && !markRunningLoops(changes);
   };
-  const auto [error, was_withdrawn] = batch.retransform(jvmti_, env_);
+  const jvmtiError error = batch.retransform(jvmti_, env_);
   if (error == JVMTI_ERROR_NONE) {
     for (ClassChange* change : changes) change->state = ClassChange::State::Done;
   } else if (error == JVMTI_ERROR_WRONG_PHASE) {
     return;
-  } else if (std::erase_if(changes, isHindered) > 0 || was_withdrawn) {
-    applyBatch(std::move(changes), add_probes);  // The JVM has linked the classes by now.
+  } else if (std::erase_if(changes, isHindered) > 0) {
+    applyBatch(std::move(changes), add_probes);
   } else if (changes.size() > 1) {
     const auto middle = changes.begin() + std::ssize(changes) / 2;
     applyBatch({changes.begin(), middle}, add_probes);
@@ -128,8 +137,8 @@ std::string Retransformer::change(ClassChange& change, const ClassFileEvent& eve
                                   const AddProbes& add_probes) {
   const LoadedCode code(jvmti_, data_, event.redefined);
   change.learn(code);
-  if (!code.isLinked()) return {};
   try {
+    if (!code.isLinked()) throw CannotRewrite("the JVM cannot link it");
     if (code.hasBreakpoints()) throw CannotRewrite(kHasBreakpoint);
     const std::optional<std::string> newest = newestFile(change.key, code, event.bytes);
     if (!newest) throw CannotRewrite(kChangedByOthers);
@@ -153,32 +162,36 @@ std::optional<std::string> Retransformer::newestFile(const ClassKey& key, const 
   return code.isDefinedBy(offered) ? std::string(offered) : std::move(redefinition);
 }
 
-// No JVMTI function drops a cached file. But the version of a class that a batch has parsed points
-// to it too, and when the batch is withdrawn, the JVM frees the file unless the class still has it.
-// Were the batch to succeed, the class would get the file back.
+// Another agent's retransformation may have waited for the class with the stale file in hand. The
+// hook then gives it the newest one, but that has the JVM cache the stale one again.
 void Retransformer::dropCachedFiles(const std::vector<ClassChange>& changes) {
+  constexpr int kMostTries = 20;
   if (!data_.letsCachedFilesGoStale()) return;
-  std::vector<const ClassChange*> restored;
+  std::vector<const ClassChange*> left;
   for (const ClassChange& change : changes) {
-    if (change.state == ClassChange::State::Done) restored.push_back(&change);
+    if (change.state == ClassChange::State::Done) left.push_back(&change);
   }
-  forEachBatch(restored, [&](const std::vector<const ClassChange*>& some) {
-    Batch batch{.classes = classesOf(some), .may_commit = [] { return false; }};
-    batch.change = [&](std::size_t index, const ClassFileEvent& event) {
-      const LoadedCode code(jvmti_, data_, event.redefined);
-      Address* cache = code.findCachedFile(event.bytes);
-      if (cache != nullptr && newestFile(some[index]->key, code, event.bytes)) {
-        redefinitions_.markAsCached(some[index]->key, event.bytes);
-        *cache = 0;
-      }
-      return std::string();
-    };
-    (void)batch.retransform(jvmti_, env_);
+  for (int tries = 0; tries < kMostTries && !left.empty(); ++tries) {
+    if (tries > 0) std::this_thread::sleep_for(100ms);
+    std::erase_if(left, [&](const ClassChange* change) {
+      return !dropCachedFile(*change) || !redefinitions_.hasAny(change->key);
+    });
+  }
+}
+
+// No JVMTI function does this. But the version of a class that a rehearsal has parsed points to the
+// file too, and the JVM frees it with that version unless the class still has it.
+bool Retransformer::dropCachedFile(const ClassChange& change) {
+  bool had_one = false;
+  Batch::rehearse(jvmti_, env_, change.type.get(), [&](const ClassFileEvent& event) {
+    const LoadedCode code(jvmti_, data_, event.redefined);
+    Address* cache = code.findCachedFile(event.bytes);
+    had_one = cache != nullptr && newestFile(change.key, code, event.bytes);
+    if (!had_one) return;
+    redefinitions_.markAsCached(change.key, event.bytes);
+    *cache = 0;
   });
-  // An agent that redefines classes may have waited for one with the file in hand, and must still
-  // find the hooks.
-  const auto isRedefined = [&](const ClassChange* one) { return redefinitions_.hasAny(one->key); };
-  if (std::ranges::any_of(restored, isRedefined)) std::this_thread::sleep_for(100ms);
+  return had_one;
 }
 
 }  // namespace jloupe

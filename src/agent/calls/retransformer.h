@@ -48,6 +48,8 @@ class Retransformer {
         redefinitions_(redefinitions),
         loop_finder_(loop_finder) {}
 
+  // Refuses the changes that would take more than that share of the spare Metaspace.
+  void limitToMetaspace(std::vector<ClassChange>& changes, double share);
   // Each change has learnt its class's code.
   void apply(std::vector<ClassChange>& changes, const AddProbes& add_probes);
 
@@ -58,6 +60,7 @@ class Retransformer {
  private:
   using Changes = std::vector<ClassChange*>;
 
+  bool dropCachedFile(const ClassChange& change);  // Returns whether there was one.
   bool markRunningLoops(const Changes& changes);
   void applyBatch(Changes changes, const AddProbes& add_probes);
   std::string change(ClassChange& change, const ClassFileEvent& event, const AddProbes& add_probes);

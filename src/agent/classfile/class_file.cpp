@@ -3,7 +3,6 @@
 namespace jloupe::classfile {
 namespace {
 
-constexpr std::uint32_t kMagic = 0xcafebabe;
 constexpr std::uint16_t kNewestVersion = 69;
 
 std::uint32_t readVersion(ByteReader& in) {

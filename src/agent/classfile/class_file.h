@@ -11,6 +11,7 @@
 
 namespace jloupe::classfile {
 
+inline constexpr std::uint32_t kMagic = 0xcafebabe;
 inline constexpr std::uint16_t kFirstVersionWithFrames = 50;
 
 struct Attribute {

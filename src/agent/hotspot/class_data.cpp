@@ -3,6 +3,7 @@
 #include <bit>
 #include <string>
 
+#include "agent/hotspot/flags.h"
 #include "agent/hotspot/vm_tables.h"
 
 namespace jloupe {
@@ -18,6 +19,12 @@ std::uint16_t constMethodFlag(const VmTables& tables, const std::string& name) {
 Address bootstrapField(const VmTables& tables, std::string_view name) {
   const std::optional<Address> entries = tables.findField({"ConstantPool::_bsm_entries"});
   return entries ? *entries + tables.field({name}) : tables.field({"ConstantPool::_operands"});
+}
+
+// With no limit, the flag is near the largest unsigned number.
+bool limitsMetaspace(const VmTables& tables) {
+  const std::optional<VmFlag> limit = findFlag(tables, "MaxMetaspaceSize");
+  return limit && loadStatic<std::int64_t>(limit->value) > 0;
 }
 
 ClassData::Numbers peekNumbers(Address first, std::size_t count) {
@@ -42,7 +49,8 @@ ClassData::ClassData(const VmTables& tables, int jdk_version)
       has_parameters_(constMethodFlag(tables, "method_parameters")),
       has_checked_exceptions_(constMethodFlag(tables, "checked_exceptions")),
       has_handlers_(constMethodFlag(tables, "exception_table")),
-      lets_cached_files_go_stale_(jdk_version < 21) {}
+      lets_cached_files_go_stale_(jdk_version < 21),
+      is_metaspace_limited_(limitsMetaspace(tables)) {}
 
 // The tables are stacked from the end of the ConstMethod, each with its count last.
 ClassData::MethodTables ClassData::tablesOf(Address method) const {

@@ -35,6 +35,7 @@ class ClassData {
   [[nodiscard]] Address* findCachedFile(Address method, const void* bytes) const;
   // Whether a redefinition leaves that cache as it is, so that a retransformation undoes it.
   [[nodiscard]] bool letsCachedFilesGoStale() const { return lets_cached_files_go_stale_; }
+  [[nodiscard]] bool isMetaspaceLimited() const { return is_metaspace_limited_; }
 
  private:
   MethodLayout method_;
@@ -48,6 +49,7 @@ class ClassData {
   std::uint16_t has_checked_exceptions_;
   std::uint16_t has_handlers_;
   bool lets_cached_files_go_stale_;
+  bool is_metaspace_limited_;
 };
 
 }  // namespace jloupe
