@@ -33,7 +33,7 @@ TEST_P(Once, TheAgentExportsOnlyItsEntryPoints) {
   const Words exported = capturesIn(
       run({"nm", "--dynamic", "--defined-only", agent()}).orThrow().out, R"( [^A] (\w+))");
   EXPECT_THAT(exported, testing::Contains("Agent_OnLoad"));
-  EXPECT_THAT(exported, Each(MatchesRegex("(Agent|JNI|Java|jloupe)_.*")));
+  EXPECT_THAT(exported, Each(MatchesRegex("(Agent|JNI|JVM|Java|jloupe)_.*")));
 }
 
 // glibc keeps every version that a symbol has had, so today's tells which ones 2.17 had.

@@ -11,7 +11,7 @@ function(add_agent target)
     LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
 endfunction()
 
-add_library(agent_entry_points OBJECT entry_points.cpp java_api.cpp)
+add_library(agent_entry_points OBJECT entry_points.cpp java_api.cpp xrun_entry_points.cpp)
 target_link_libraries(agent_entry_points PRIVATE agent_control)
 add_agent(agent)
 set_target_properties(agent PROPERTIES OUTPUT_NAME jloupe)

@@ -2,8 +2,10 @@
 
 #include <stdexcept>
 
+#include "agent/control/class_archive.h"
 #include "agent/control/events.h"
 #include "agent/control/java_threads.h"
+#include "agent/control/xrun_folder.h"
 #include "agent/hotspot/code_cache.h"
 #include "agent/sources/event_counters.h"
 #include "common/options/file_pattern.h"
@@ -22,9 +24,17 @@ bool wantsOutput(const AgentOptions& options, Agent::Caller caller) {
                                options.output.format != OutputOptions::Format::ByExtension));
 }
 
+void requireSafeForArchive(const AgentOptions& options, const Jvm& jvm) {
+  if (!options.calls.is_on) return;
+  JvmFacts facts = jvm.facts();
+  facts.flags.insert(facts.flags.end(), facts.arguments.begin(), facts.arguments.end());
+  requireClassesAreNotArchived(facts.flags);
+}
+
 }  // namespace
 
 Agent::Agent(JavaVM* vm, JNIEnv* env) : jvm_(vm, env == nullptr), stubs_(jvm_.layout()) {
+  if (env == nullptr) removeXrunFolder(jvm_.jvmti());
   events::connect(jvm_, stubs_, env);
   // Also with no recording yet, so that a later one finds the code ready for it.
   jvm_.askForFullDebugInfo();
@@ -114,6 +124,7 @@ void Agent::flush() {
 
 void Agent::check(const AgentOptions& options) const {
   chooseEventSetups(options);
+  requireSafeForArchive(options, jvm_);
   JavaSources::requireAvailable(options, jvm_);
 }
 
@@ -138,7 +149,8 @@ Message Agent::start(const AgentOptions& options, const Message& request, Descri
   if (session_ && !session_->writer().finished()) return describe(channel::kBusy);
   if (session_) stop(env);
   if (options.action == AgentOptions::Action::Resume && options.has_file) history_.keepCopies();
-  chooseEventSetups(options);  // Refuses before the file is touched.
+  chooseEventSetups(options);  // Both refuse before the file is touched.
+  requireSafeForArchive(options, jvm_);
   auto session = std::make_shared<Session>(options, std::move(file), jvm_, stubs_, env);
   events::sendTo(session, env);  // Before the writer, which would describe threads with no names.
   try {

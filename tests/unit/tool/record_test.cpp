@@ -50,9 +50,9 @@ TEST_F(Record, KeepsTheUsersOptionsAndQuotesItsOwn) {
       "JAVA_TOOL_OPTIONS=-Xmx1g jloupe record -o 'a, %p.jfr' -- printenv JAVA_TOOL_OPTIONS "
       "JLOUPE_FILE");
   EXPECT_THAT(outcome.out,
-              AllOf(StartsWith("-Xmx1g \"-agentpath:/"),
-                    EndsWith("/my tools/lib/libjloupe.so=start,event=cpu,interval=10ms,"
-                             "file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}\"\n" +
+              AllOf(StartsWith("-Xmx1g \"-Dsun.boot.library.path=/"),
+                    EndsWith("/my tools\" -Xrun/libjloupe:start,event=cpu,interval=10ms,"
+                             "file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}\n" +
                              path("a, %p.jfr\n"))));
 }
 

@@ -53,14 +53,19 @@ void requireEventsWork(const RecordingOptions& options) {
 std::vector<std::string> withAgent(std::vector<std::string> environment, const fs::path& agent,
                                    const RecordingOptions& options, const fs::path& file,
                                    const JvmReports& reports) {
-  if (agent.string().find('=') != std::string::npos) {
-    throw Failure(fmt::format("a JVM cannot load {}, because the path holds '='.", agent.string()),
+  const std::string installation = agent.parent_path().parent_path();
+  if (installation.find(':') != std::string::npos) {
+    throw Failure(fmt::format("a JVM cannot load {}, because the path holds ':'.", agent.string()),
                   "Move jloupe to another folder.");
   }
+  // A JVM that writes a class archive exits under -agentpath, but takes -XrunNAME. That loads
+  // FOLDER/libNAME.so, so the name "/libjloupe" finds the agent with no library folder added.
   // The paths travel in variables of their own, where no comma or space can be misread.
-  const std::string option = quotedForJvm(
-      fmt::format("-agentpath:{}={},file=%{{JLOUPE_FILE}},shared,manifest=%{{JLOUPE_MANIFEST}}",
-                  agent.string(), agentOptions(options)));
+  const std::string option =
+      quotedForJvm("-Dsun.boot.library.path=" + installation) + " " +
+      quotedForJvm(fmt::format(
+          "-Xrun/libjloupe:{},file=%{{JLOUPE_FILE}},shared,manifest=%{{JLOUPE_MANIFEST}}",
+          agentOptions(options)));
   const std::string earlier = take(environment, "JAVA_TOOL_OPTIONS=");
   take(environment, "JLOUPE_FILE=");
   take(environment, "JLOUPE_MANIFEST=");
