@@ -271,8 +271,11 @@ TEST_P(OnOneJdk, AFailedWriteInTheJvmReachesTheTerminal) {
   const std::string pid = idWhenReady(jvm);
   Process recorder = start({tool(), "record", "-i", "1ms", pid});
   awaitCondition("the file appears", [&] { return fs::exists(path("profile.jfr")); });
-  run({"prlimit", "--pid", pid, "--fsize=1000"}).orThrow();
-  EXPECT_THAT(recorder.wait().err, HasSubstr("the recording ends early"));
+  run({"prlimit", "--pid", pid, "--fsize=1000:"}).orThrow();
+  recorder.awaitMessage("samples are being lost");
+  run({"prlimit", "--pid", pid, "--fsize=unlimited:"}).orThrow();
+  recorder.signalGroup(SIGINT);
+  EXPECT_THAT(recorder.wait().err, HasSubstr("The recording lacks"));
   endSurvivor(jvm);
 }
 
