@@ -330,9 +330,7 @@ TEST_P(Once, AttachingToThreeThousandLibrariesAddsNoSafepoint) {
   run({tool(), "record", "-d", "500ms", "-i", "1ms", pid}).orThrow();
 
   EXPECT_THAT(samplesOf("profile.jfr").on(kWorker).in("Service.serve"), Not(IsEmpty()));
-  // HotSpot makes the second for any agent that comes late.
-  EXPECT_THAT(linesOf(readFile(path("safepoints")).substr(before)),
-              Each(testing::AnyOf(HasSubstr("Cleanup"), HasSubstr("SetNotifyJvmtiEventsMode"))));
+  EXPECT_THAT(linesOf(readFile(path("safepoints")).substr(before)), Each(HasSubstr("Cleanup")));
   endSurvivor(jvm);
 }
 

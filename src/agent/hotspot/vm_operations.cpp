@@ -12,35 +12,48 @@ namespace jloupe {
 namespace {
 
 struct Segments {
-  Address inside = 0;
-  std::vector<std::string_view> read_only{};  // The code, and the constants behind it.
-  std::string_view code{};
-  std::vector<std::span<const Address>> data{};
+  std::vector<std::string_view> read_only;  // The code, and the constants behind it.
+  std::string_view code;
+  std::vector<std::span<const Address>> data;
 };
 
-Segments segmentsAround(Address inside) {
-  Segments found{inside};
+struct LoadedFile {
+  Address inside;
+  Address bias = 0;
+  std::span<const ElfW(Phdr)> headers{};
+};
+
+// It allocates nothing under the loader's lock.
+LoadedFile fileAround(Address inside) {
+  LoadedFile found{inside};
   const auto visit = [](dl_phdr_info* library, std::size_t /*size*/, void* argument) {
-    auto& result = *static_cast<Segments*>(argument);
-    Segments segments{result.inside};
-    bool is_inside = false;
-    for (const ElfW(Phdr) & header : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
-      if (header.p_type != PT_LOAD || (header.p_flags & PF_R) == 0) continue;
-      const Address start = library->dlpi_addr + header.p_vaddr;
-      is_inside |= result.inside - start < header.p_filesz;
-      if ((header.p_flags & PF_W) != 0) {
-        segments.data.emplace_back(reinterpret_cast<const Address*>(start / kWord * kWord),
-                                   header.p_filesz / kWord);
-        continue;
-      }
-      segments.read_only.emplace_back(reinterpret_cast<const char*>(start), header.p_filesz);
-      if ((header.p_flags & PF_X) != 0) segments.code = segments.read_only.back();
-    }
-    if (is_inside) result = std::move(segments);
+    auto& file = *static_cast<LoadedFile*>(argument);
+    const std::span headers(library->dlpi_phdr, library->dlpi_phnum);
+    const bool is_inside = std::ranges::any_of(headers, [&](const ElfW(Phdr) & header) {
+      return header.p_type == PT_LOAD &&
+             file.inside - library->dlpi_addr - header.p_vaddr < header.p_filesz;
+    });
+    if (is_inside) file = {file.inside, library->dlpi_addr, headers};
     return is_inside ? 1 : 0;
   };
   dl_iterate_phdr(visit, &found);
   return found;
+}
+
+Segments segmentsOf(const LoadedFile& file) {
+  Segments segments;
+  for (const ElfW(Phdr) & header : file.headers) {
+    if (header.p_type != PT_LOAD || (header.p_flags & PF_R) == 0) continue;
+    const Address start = file.bias + header.p_vaddr;
+    if ((header.p_flags & PF_W) != 0) {
+      segments.data.emplace_back(reinterpret_cast<const Address*>(start / kWord * kWord),
+                                 header.p_filesz / kWord);
+      continue;
+    }
+    segments.read_only.emplace_back(reinterpret_cast<const char*>(start), header.p_filesz);
+    if ((header.p_flags & PF_X) != 0) segments.code = segments.read_only.back();
+  }
+  return segments;
 }
 
 // Empty if the address is outside the segment.
@@ -109,7 +122,7 @@ struct OperationTable {
 }  // namespace
 
 std::optional<Address> findOperationPrologue(Address in_libjvm, std::string_view name) {
-  const Segments libjvm = segmentsAround(in_libjvm);
+  const Segments libjvm = segmentsOf(fileAround(in_libjvm));
   const std::optional<std::int32_t> type = typeOfOperation(libjvm, name);
   if (!type) return std::nullopt;
   const auto codeAt = [&](Address function) { return bytesFrom(libjvm.code, function); };

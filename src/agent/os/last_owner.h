@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <thread>
+#include <vector>
 
 #include "agent/os/clocks.h"
 
@@ -16,8 +18,11 @@ void destroyAsLastOwner(std::shared_ptr<T> object, Nanos patience) {
   while (object.use_count() > 1 && monotonicNow() < deadline) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the leak is the purpose.
-  if (object.use_count() > 1) new std::shared_ptr<T>(std::move(object));
+  if (object.use_count() == 1) return;
+  static std::mutex mutex;
+  static auto* const kKeptForGood = new std::vector<std::shared_ptr<T>>();
+  const std::scoped_lock lock(mutex);
+  kKeptForGood->push_back(std::move(object));
 }
 
 }  // namespace jloupe

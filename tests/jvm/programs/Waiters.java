@@ -11,13 +11,26 @@ public final class Waiters {
     ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     Cpu.now();
     synchronized (HELD) {
-      daemon("blocked", Waiters::enter);
-      daemon("parked", Waiters::park);
-      daemon("io", server::accept);
-      daemon("waiting", Waiters::await);
-      Thread.sleep(50);
+      awaitState(daemon("blocked", Waiters::enter), Thread.State.BLOCKED);
+      awaitState(daemon("parked", Waiters::park), Thread.State.WAITING);
+      awaitState(daemon("waiting", Waiters::await), Thread.State.WAITING);
+      awaitAccept(daemon("io", server::accept));
       System.out.println("ready");
       Cpu.onThread("worker", () -> alternate(Integer.parseInt(args[0])));
+    }
+  }
+
+  private static void awaitState(Thread thread, Thread.State state) throws InterruptedException {
+    while (thread.getState() != state) Thread.sleep(1);
+  }
+
+  private static void awaitAccept(Thread thread) throws InterruptedException {
+    while (true) {
+      StackTraceElement[] stack = thread.getStackTrace();
+      if (stack.length > 0 && stack[0].getMethodName().matches("accept|socketAccept")
+          && stack[0].isNativeMethod())
+        return;
+      Thread.sleep(1);
     }
   }
 
