@@ -22,8 +22,8 @@ void nameFiles(const Selection& selection) {
       const Track& track = selection.track();
       text += fmt::format(": {} of {}", formatValue(total->value, track.unit),
                           track.event == kCpuEvent ? "CPU" : track.event);
-      if (recording.jvm && !recording.jvm->application.empty()) {
-        text += " in " + recording.jvm->application.substr(0, recording.jvm->application.find(' '));
+      if (recording.jvm && !recording.jvm->main_class.empty()) {
+        text += " in " + recording.jvm->main_class;
       }
     }
     say(text);

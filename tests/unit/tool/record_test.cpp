@@ -56,6 +56,17 @@ TEST_F(Record, KeepsTheUsersOptionsAndQuotesItsOwn) {
                              path("a, %p.jfr\n"))));
 }
 
+TEST_F(Record, GivesOpenJ9TheOptionThatEveryJvmTakes) {
+  const std::string setup =
+      "mkdir -p j9/bin j9/lib/j9vm && touch j9/release && "
+      "printf '#!/bin/sh\\nprintenv JAVA_TOOL_OPTIONS' >j9/bin/java && chmod +x j9/bin/java && ";
+  for (const char* command :
+       {"jloupe record -- j9/bin/java", "PATH=$PWD/j9/bin:$PATH jloupe record -- sh -c java",
+        "JAVA_HOME=$PWD/j9 jloupe record -- printenv JAVA_TOOL_OPTIONS"}) {
+    EXPECT_THAT(shell(setup + command).out, StartsWith("\"-agentpath:/")) << command;
+  }
+}
+
 TEST_F(Record, MovesTheEarlierFileAside) {
   write("profile.jfr", "earlier");
   write("profile.jfr.old", "oldest");

@@ -49,8 +49,8 @@ class Launch {
   }
 
   int run() {
-    const auto environment = withAgent(currentEnvironment(), findAgent(), command_.recording,
-                                       destination_.recording, reports_);
+    const auto environment = withAgent(currentEnvironment(), command_.command.front(), findAgent(),
+                                       command_.recording, destination_.recording, reports_);
     const int status = runCommand(environment);
     const std::vector<std::string> files = reports_.recordings();
     if (!files.empty()) rememberRun(destination_.recording, files);

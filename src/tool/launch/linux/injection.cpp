@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/perf/counter.h"
+#include "tool/launch/linux/openj9.h"
 #include "tool/profile/errors.h"
 
 namespace jloupe {
@@ -29,6 +30,27 @@ std::string take(std::vector<std::string>& environment, std::string_view prefix)
   return value;
 }
 
+void requirePathWithout(char separator, const fs::path& agent) {
+  if (agent.string().find(separator) == std::string::npos) return;
+  throw Failure(
+      fmt::format("a JVM cannot load {}, because the path holds '{}'.", agent.string(), separator),
+      "Move jloupe to another folder.");
+}
+
+// HotSpot exits under -agentpath if it is to write a class archive, but takes -XrunNAME. That loads
+// FOLDER/libNAME.so, so the name "/libjloupe" finds the agent with no library folder added.
+std::string byXrun(const fs::path& agent, const std::string& words) {
+  requirePathWithout(':', agent);
+  return quotedForJvm("-Dsun.boot.library.path=" + agent.parent_path().parent_path().string()) +
+         " " + quotedForJvm("-Xrun/libjloupe:" + words);
+}
+
+// Every JVM takes this, and runs on when the agent has refused it.
+std::string byAgentPath(const fs::path& agent, const std::string& words) {
+  requirePathWithout('=', agent);
+  return quotedForJvm(fmt::format("-agentpath:{}={}", agent.string(), words));
+}
+
 }  // namespace
 
 fs::path findAgent() {
@@ -50,22 +72,14 @@ void requireEventsWork(const RecordingOptions& options) {
   }
 }
 
-std::vector<std::string> withAgent(std::vector<std::string> environment, const fs::path& agent,
-                                   const RecordingOptions& options, const fs::path& file,
-                                   const JvmReports& reports) {
-  const std::string installation = agent.parent_path().parent_path();
-  if (installation.find(':') != std::string::npos) {
-    throw Failure(fmt::format("a JVM cannot load {}, because the path holds ':'.", agent.string()),
-                  "Move jloupe to another folder.");
-  }
-  // A JVM that writes a class archive exits under -agentpath, but takes -XrunNAME. That loads
-  // FOLDER/libNAME.so, so the name "/libjloupe" finds the agent with no library folder added.
+std::vector<std::string> withAgent(std::vector<std::string> environment, const std::string& program,
+                                   const fs::path& agent, const RecordingOptions& options,
+                                   const fs::path& file, const JvmReports& reports) {
   // The paths travel in variables of their own, where no comma or space can be misread.
+  const std::string words =
+      agentOptions(options) + ",file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}";
   const std::string option =
-      quotedForJvm("-Dsun.boot.library.path=" + installation) + " " +
-      quotedForJvm(fmt::format(
-          "-Xrun/libjloupe:{},file=%{{JLOUPE_FILE}},shared,manifest=%{{JLOUPE_MANIFEST}}",
-          agentOptions(options)));
+      mayStartOpenJ9(program, environment) ? byAgentPath(agent, words) : byXrun(agent, words);
   const std::string earlier = take(environment, "JAVA_TOOL_OPTIONS=");
   take(environment, "JLOUPE_FILE=");
   take(environment, "JLOUPE_MANIFEST=");

@@ -16,8 +16,8 @@ std::filesystem::path findAgent();
 void requireEventsWork(const RecordingOptions& options);
 
 // `environment`, changed so that each JVM that inherits it records to `file`, or beside it, and
-// reports back.
-std::vector<std::string> withAgent(std::vector<std::string> environment,
+// reports back. `program` is the command's first word.
+std::vector<std::string> withAgent(std::vector<std::string> environment, const std::string& program,
                                    const std::filesystem::path& agent,
                                    const RecordingOptions& options,
                                    const std::filesystem::path& file, const JvmReports& reports);
