@@ -4,36 +4,40 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
 /** Attaches to a JVM that has 50,000 classes and one busy thread. */
 final class Attach {
   private static final String PAUSE = "Longest pause of a thread on attach, ms";
+  private static final List<String> PROGRAM = List.of("ManyClasses");
 
   private Attach() {}
 
   static void round(Table table) throws Exception {
-    table.addBaseline(PAUSE, longestPause(pid -> {}));
+    table.addBaseline(PAUSE, longestPause(PROGRAM, pid -> {}));
     for (Profiler profiler : Profiler.values()) {
       Instant[] commanded = new Instant[1];
-      double pause = longestPause(pid -> commanded[0] = start(profiler, pid));
+      double pause = longestPause(PROGRAM, pid -> commanded[0] = start(profiler, pid));
       table.add("From the attach command to the first sample, ms", profiler,
           Duration.between(commanded[0], firstSample()).toNanos() / 1e6);
       table.add(PAUSE, profiler, pause);
     }
   }
 
-  private interface Action {
+  interface Action {
     void on(String pid) throws Exception;
   }
 
-  private static double longestPause(Action action) throws Exception {
+  /** In milliseconds, of a program that runs PauseWatch. */
+  static double longestPause(List<String> program, Action action) throws Exception {
     Files.deleteIfExists(Profiler.RECORDING);
-    Process jvm = new ProcessBuilder(Run.JAVA, "-cp", Run.CLASSES, "ManyClasses")
-                      .redirectError(Run.ERRORS.toFile())
-                      .start();
+    List<String> command = new ArrayList<>(List.of(Run.JAVA, "-cp", Run.CLASSES));
+    command.addAll(program);
+    Process jvm = new ProcessBuilder(command).redirectError(Run.ERRORS.toFile()).start();
     try (BufferedReader output = jvm.inputReader()) {
       output.readLine();
       Thread.sleep(500); // For the compilers to finish.

@@ -19,6 +19,8 @@ public final class Bench {
       new Benchmark("interpreter", 5, Bench::interpreter), new Benchmark("churn", 3, Bench::churn),
       new Benchmark("sample-cost", 7, Bench::sampleCost),
       new Benchmark("start-up", 21, Bench::startUp), new Benchmark("attach", 7, Attach::round),
+      new Benchmark("after-stop", 5, AfterStop::speed),
+      new Benchmark("live-pause", 5, AfterStop::livePause),
       new Benchmark("convert", 5, Convert::round), new Benchmark("monitor", 21, Monitor::round),
       new Benchmark("annotate", 3, Annotate::round),
       new Benchmark("accounting", 3, Accounting::round), new Benchmark("html", 5, Html::round),

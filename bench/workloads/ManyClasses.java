@@ -2,25 +2,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 
-/**
- * Loads 50,000 classes and prints a line. From the next byte of its input to the end of that, it
- * reads the clock in a loop, and then prints the longest gap in nanoseconds.
- */
+/** Loads 50,000 classes, and watches for pauses. */
 public final class ManyClasses extends ClassLoader {
-  private static volatile boolean done;
-
   public static void main(String[] args) throws Exception {
     ManyClasses loader = new ManyClasses();
     loader.defineCopies();
     System.gc();
-    System.out.println("loaded");
-    System.in.read();
-
-    Thread watcher = new Thread(() -> System.out.println(longestGap()), "watcher");
-    watcher.start();
-    System.in.readAllBytes();
-    done = true;
-    watcher.join();
+    PauseWatch.run(() -> {});
     java.lang.ref.Reference.reachabilityFence(loader);
   }
 
@@ -33,15 +21,5 @@ public final class ManyClasses extends ClassLoader {
         Class.forName(defineClass(null, bytes, 0, bytes.length).getName(), true, this);
       }
     }
-  }
-
-  private static long longestGap() {
-    long longest = 0;
-    for (long last = System.nanoTime(); !done;) {
-      long now = System.nanoTime();
-      longest = Math.max(longest, now - last);
-      last = now;
-    }
-    return longest;
   }
 }
