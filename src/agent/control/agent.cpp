@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 
-#include "agent/control/class_archive.h"
 #include "agent/control/events.h"
 #include "agent/control/java_threads.h"
 #include "agent/control/xrun_folder.h"
@@ -22,13 +21,6 @@ bool wantsOutput(const AgentOptions& options, Agent::Caller caller) {
   return options.has_file || (caller == Agent::Caller::Java &&
                               (options.action == Action::Dump ||
                                options.output.format != OutputOptions::Format::ByExtension));
-}
-
-void requireSafeForArchive(const AgentOptions& options, const Jvm& jvm) {
-  if (!options.calls.is_on) return;
-  JvmFacts facts = jvm.facts();
-  facts.flags.insert(facts.flags.end(), facts.arguments.begin(), facts.arguments.end());
-  requireClassesAreNotArchived(facts.flags);
 }
 
 }  // namespace
@@ -124,7 +116,7 @@ void Agent::flush() {
 
 void Agent::check(const AgentOptions& options) const {
   chooseEventSetups(options);
-  requireSafeForArchive(options, jvm_);
+  if (options.calls.is_on) jvm_.requireClassesAreNotArchived();
   JavaSources::requireAvailable(options, jvm_);
 }
 
@@ -149,8 +141,7 @@ Message Agent::start(const AgentOptions& options, const Message& request, Descri
   if (session_ && !session_->writer().finished()) return describe(channel::kBusy);
   if (session_) stop(env);
   if (options.action == AgentOptions::Action::Resume && options.has_file) history_.keepCopies();
-  chooseEventSetups(options);  // Both refuse before the file is touched.
-  requireSafeForArchive(options, jvm_);
+  chooseEventSetups(options);  // Refuses before the file is touched.
   auto session = std::make_shared<Session>(options, std::move(file), jvm_, stubs_, env);
   events::sendTo(session, env);  // Before the writer, which would describe threads with no names.
   try {

@@ -16,6 +16,7 @@
 #include "agent/os/last_owner.h"
 #include "agent/os/own_thread.h"
 #include "agent/os/threads.h"
+#include "agent/sources/foreign_code.h"
 
 namespace jloupe::events {
 namespace {
@@ -29,6 +30,7 @@ struct Connection {
   pthread_key_t thread_end_key{};
   // A forked child has the agent's memory, but none of its threads, and its locks may be held.
   std::atomic<bool> is_forked_child{false};
+  std::atomic<bool> is_jvm_starting{false};
   std::mutex mutex{};
   std::shared_ptr<Session> session{};
   std::atomic<CpuCounters*> counters{nullptr};  // Never freed.
@@ -163,6 +165,7 @@ void enableEventsOfListeners(bool on) {
                                  JVMTI_EVENT_GARBAGE_COLLECTION_FINISH}) {
     enable(event, on);
   }
+  enable(JVMTI_EVENT_NATIVE_METHOD_BIND, on || connection->is_jvm_starting);
 }
 
 void listenWith(std::shared_ptr<Session> session) {
@@ -196,7 +199,10 @@ void startCounters(JNIEnv* env) {
 }
 
 void JNICALL onVmInit(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread /*thread*/) {
-  enable(JVMTI_EVENT_NATIVE_METHOD_BIND, false);
+  connection->is_jvm_starting = false;
+  bool is_heard = false;
+  withListeners([&](const Listeners& /*listeners*/) { is_heard = true; });
+  enable(JVMTI_EVENT_NATIVE_METHOD_BIND, is_heard);
   withoutExceptions([&] { connection->jvm.findContinuations(env); });
   nameAllThreads(env);
   withListeners([&](const Listeners& listeners) {
@@ -208,6 +214,13 @@ void JNICALL onVmInit(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread /*thread*/) {
     } catch (const std::runtime_error& error) {
       tellUser(error.what());
     }
+  });
+}
+
+// The JVM tells of a native method, or a stub that calls a foreign function, before its first call.
+void beforeNewNativeCode() {
+  withListeners([](const Listeners& listeners) {
+    if (listeners.session) listeners.session->sampler().lookAtNativeCode();
   });
 }
 
@@ -227,14 +240,16 @@ jvmtiEventCallbacks makeCallbacks() {
   // JVMTI has no event for a new name, but Thread.setName passes it to this native method.
   callbacks.NativeMethodBind = [](jvmtiEnv*, JNIEnv*, jthread, jmethodID, void* code,
                                   void** bound) {
-    if (code == connection->set_thread_name) {
+    if (connection->is_jvm_starting && code == connection->set_thread_name) {
       *bound = reinterpret_cast<void*>(setThreadNameAndTell);
     }
+    beforeNewNativeCode();
   };
   callbacks.DynamicCodeGenerated = [](jvmtiEnv*, const char* name, const void* code, jint size) {
     withoutExceptions([&] {
       connection->stubs.add(name, {addressOf(code), addressOf(code) + size});
     });
+    if (foreign_code::noteStub(name)) beforeNewNativeCode();
   };
   return callbacks;
 }
@@ -246,6 +261,8 @@ void connect(Jvm& jvm, StubNames& stubs, JNIEnv* env) {
   if (pthread_key_create(&connection->thread_end_key, onThreadEnd) != 0) {
     throw UnsupportedJvm("the process has no pthread key left");
   }
+  connection->is_jvm_starting = env == nullptr;
+  foreign_code::findJdk(jvm.libjvm().path.data());
   watchVmThreads(jvm.libjvm(), addressOf(env), onVmThreadChange);
   pthread_atfork(nullptr, nullptr, [] { connection->is_forked_child = true; });
   (void)std::atexit([] { onEnd(nullptr); });  // Native code may exit without telling the JVM.
@@ -257,7 +274,7 @@ void connect(Jvm& jvm, StubNames& stubs, JNIEnv* env) {
   enable(JVMTI_EVENT_DYNAMIC_CODE_GENERATED, true);
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_garbage_collection_events = 1;
-  capabilities.can_generate_native_method_bind_events = env == nullptr ? 1 : 0;
+  capabilities.can_generate_native_method_bind_events = 1;
   jvmti->AddCapabilities(&capabilities);
   if (env != nullptr) {
     jvmti->GenerateEvents(JVMTI_EVENT_DYNAMIC_CODE_GENERATED);

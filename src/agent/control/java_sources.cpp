@@ -50,7 +50,8 @@ void JavaSources::start(JNIEnv* env, Refusals& refusals) {
   is_started_ = true;
   sampler_.activate();
   if (const auto threshold = options_.lock_threshold) {
-    refusals.attempt({"lock"}, [&] { locks::start(jvm_.vm(), env, jvm_.layout(), *threshold); });
+    refusals.attempt(
+        {"lock"}, [&] { locks::start(jvm_.vm(), env, jvm_.layout(), jvm_.version(), *threshold); });
   }
   if (usesAllocations(options_))
     refusals.attempt({"alloc", "live"}, [&] { startAllocations(env); });

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "agent/code/recompile.h"
+#include "agent/control/class_archive.h"
 #include "agent/control/continuation_fields.h"
 #include "agent/control/quiet_jvmti.h"
 #include "agent/hotspot/code_cache.h"
@@ -139,6 +140,12 @@ void Jvm::recompile(JNIEnv* env) {
   discardCoarseCode(
       layout_, *libjvm_, env, [this] { return newQuietEnvironment(); }, first_detailed_compile_id_);
   first_detailed_compile_id_ = 0;
+}
+
+void Jvm::requireClassesAreNotArchived() const {
+  JvmFacts all = facts();
+  all.flags.insert(all.flags.end(), all.arguments.begin(), all.arguments.end());
+  jloupe::requireClassesAreNotArchived(all.flags);
 }
 
 JvmFacts Jvm::facts() const {

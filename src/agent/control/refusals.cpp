@@ -15,7 +15,9 @@ void Refusals::attempt(std::initializer_list<const char*> events,
     for (const std::string event : events) {
       if (remaining_.erase(event) > 0) names += (names.empty() ? "`" : " and `") + event + "`";
     }
-    warnings_.add("event-refused", "the recording goes without " + names + ": " + last_failure_);
+    warnings_.add("event-refused", remaining_.empty() ? last_failure_
+                                                      : "the recording goes without " + names +
+                                                            ": " + last_failure_);
   }
 }
 

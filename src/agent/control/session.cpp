@@ -29,6 +29,7 @@ AgentOptions availableOf(AgentOptions options, const Jvm& jvm, Warnings& warning
 
 std::unique_ptr<CallCounting> prepareCalls(const AgentOptions& options, Jvm& jvm, JNIEnv* env) {
   if (!options.calls.is_on) return nullptr;
+  jvm.requireClassesAreNotArchived();
   auto calls = std::make_unique<CallCounting>(jvm.vm(), options);
   if (env == nullptr) return calls;
   calls->instrument(env, jvm.version(), [&] {

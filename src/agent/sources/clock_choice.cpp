@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "agent/os/threads.h"
+#include "agent/sources/foreign_code.h"
 #include "agent/sources/thread_clock.h"
 
 namespace jloupe {
@@ -18,7 +19,8 @@ ClockChoice chooseClock(const AgentOptions& options, Warnings& warnings) {
   }
   // A seccomp filter may answer perf_event_open by killing the process, as systemd's do.
   if (isUnderSeccomp()) return ClockChoice::Timer;
-  if (isPerfAllowed(ClockChoice::Perf)) return ClockChoice::Perf;
+  // Only this clock can signal a thread on its way into a system call.
+  if (!foreign_code::isPresent() && isPerfAllowed(ClockChoice::Perf)) return ClockChoice::Perf;
   // Blind to system time, so only worth it where the timer is too slow.
   if (!timersWillDo(options) && isPerfAllowed(ClockChoice::PerfUser)) return ClockChoice::PerfUser;
   return ClockChoice::Timer;
@@ -26,6 +28,10 @@ ClockChoice chooseClock(const AgentOptions& options, Warnings& warnings) {
 
 bool timersWillDo(const AgentOptions& options) {
   return !options.clock && options.interval >= kernelTick();
+}
+
+bool mayUsePerfForTimers(const AgentOptions& options) {
+  return !options.clock && !isUnderSeccomp() && isPerfAllowed(ClockChoice::PerfUser);
 }
 
 bool hasDescriptorToSpare(std::size_t in_use, std::size_t one_in) {

@@ -14,4 +14,7 @@ bool timersWillDo(const AgentOptions& options);
 // Whether one more perf descriptor leaves the application nearly all of its own.
 bool hasDescriptorToSpare(std::size_t in_use, std::size_t one_in = 64);
 
+// Whether a thread for which no timer is left may have the clock perf-user.
+bool mayUsePerfForTimers(const AgentOptions& options);
+
 }  // namespace jloupe

@@ -1,15 +1,16 @@
 #include "agent/sources/cpu_sampler.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <numbers>
 #include <stdexcept>
 #include <thread>
 
 #include "agent/hotspot/vm_thread.h"
+#include "agent/os/signal_quota.h"
 #include "agent/os/signals.h"
 #include "agent/os/threads.h"
 #include "agent/sources/clock_choice.h"
+#include "agent/sources/foreign_code.h"
 #include "agent/sources/sampling_signal.h"
 #include "agent/sources/thread_clock.h"
 #include "common/options/glob.h"
@@ -28,18 +29,25 @@ double nextPhase(double phase) {
   return sum < 1 ? sum : sum - 1;
 }
 
+std::size_t shareOfTimers(std::size_t held) {
+  constexpr std::size_t kOneIn = 8;
+  return shareOfQueuedSignals(held, kOneIn);
+}
+
 }  // namespace
 
 CpuSampler::CpuSampler(const AgentOptions& options, const VmLayout& vm, LibraryTable& libraries,
                        Store& store, Warnings& warnings)
     : options_(options),
       warnings_(warnings),
+      store_(store),
       counters_(options_, warnings),
       handler_(vm, libraries, store, options, counters_.setups()),
       signal_(claimSamplingSignal(options.signal, SampleHandler::onSignal)),
       clock_(timersWillDo(options) ? ClockChoice::Timer : chooseClock(options, warnings)),
       names_(vm.thread),
       short_threads_(options.interval, kernelTick()),
+      rota_(options.interval, shareOfTimers(0)),
       phase_(static_cast<double>(monotonicNow().count() / 1000 % 1000) / 1000) {
   if (signal_ == 0) {
     throw std::runtime_error(
@@ -80,7 +88,8 @@ void CpuSampler::threadEnding() {
   const auto self = threads_.find(currentThreadId());
   if (stopped_ || self == threads_.end()) return;
   const ThreadSlot& slot = handler_.slot(self->second.slot);
-  if (slot.owner != 0 && slot.meter && slot.meter->clock == ClockChoice::Timer) {
+  if (slot.owner != 0 && slot.meter && slot.meter->clock == ClockChoice::Timer &&
+      !slot.meter->is_loan) {
     disarm(self->first, self->second);
     const std::int64_t more = short_threads_.settle(
         readClock(CLOCK_THREAD_CPUTIME_ID) - slot.meter->origin, slot.meter->intervals);
@@ -102,20 +111,34 @@ void CpuSampler::profilerThreadStarted() {
   ownThreadStarted();
   if (!options_.samples_cpu) return;
   const ClockChoice best = timersWillDo(options_) ? chooseClock(options_, warnings_) : clock();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!stopped_ && std::exchange(clock_, best) != best) rearmAll();
+  }
+  lookAtNativeCode();  // Some may have been loaded during the choice.
+}
+
+void CpuSampler::lookAtNativeCode() {
+  if (options_.clock || clock() != ClockChoice::Perf || !foreign_code::isPresent()) return;
+  const ClockChoice safe = chooseClock(options_, warnings_);
   const std::scoped_lock lock(mutex_);
-  if (!stopped_ && std::exchange(clock_, best) != best) rearmAll();
+  if (!stopped_ && std::exchange(clock_, safe) != safe) rearmAll();
 }
 
 void CpuSampler::lookAround() {
   // An equal count hides a thread that took another's place, so list them now and then anyway.
   constexpr int kListEvery = 10;
+  lookAtNativeCode();
   const std::size_t count = countThreads();
   {
     const std::scoped_lock lock(mutex_);
     if (stopped_) return;
     keepSignal();
     chooseNativeThreads();
-    if (count == threads_.size() && ++looks_ % kListEvery != 0) return;
+    const bool is_thorough = ++looks_ % kListEvery == 0;
+    if (is_thorough) rota_.setTimers(shareOfTimers(rota_.held()));
+    shareTimers();
+    if (count == threads_.size() && !is_thorough) return;
   }
   findThreads();
 }
@@ -181,7 +204,12 @@ void CpuSampler::arm(pid_t id, const Thread& thread) {
   // ever.
   const bool waits =
       (!thread.announced && clock_ != ClockChoice::Timer) || short_threads_.takeTurnToWait();
-  const ClockRequest request{id, signal_, options_.interval, waits ? 0 : phase_, thread.slot};
+  // A thread that has waited for a timer is due for a sample at once.
+  constexpr double kDueAtOnce = 0.999;
+  const std::optional<Nanos> sampled_until = rota_.stopWaiting(id);
+  const double own_phase = waits ? 0 : phase_;
+  const ClockRequest request{id, signal_, options_.interval, sampled_until ? kDueAtOnce : own_phase,
+                             thread.slot};
 
   ThreadSlot& slot = handler_.slot(thread.slot);
   const std::span<EventMeter> events = handler_.eventMeters(thread.slot);
@@ -190,42 +218,73 @@ void CpuSampler::arm(pid_t id, const Thread& thread) {
   for (const EventMeter& event : events) {
     if (event.isOpen()) handler_.slotOfDescriptor(event.descriptor()) = thread.slot;
   }
-  const std::optional<Meter> meter = options_.samples_cpu ? openMeter(request) : std::nullopt;
+  std::optional<Meter> meter;
+  if (options_.samples_cpu) {
+    meter = openMeter(request, sampled_until.has_value());
+    if (!meter) rota_.wait(id, sampled_until.value_or(readClock(cpuClockOf(id))));
+  }
+  if (meter && sampled_until) {
+    meter->is_loan = true;
+    meter->origin = *sampled_until;
+    meter->first_intervals = (readClock(cpuClockOf(id)) - *sampled_until) / options_.interval;
+  }
   slot.meter = meter;
   slot.intervals_owed = 0;
+  slot.has_clock_fired = false;
   for (std::atomic<int>& ticks : slot.wall_ticks_owed) ticks = 0;
   slot.owner = id;
   if (meter) startClock(*meter, request);
   EventCounters::start(events);
 }
 
-std::optional<Meter> CpuSampler::openMeter(const ClockRequest& request) {
-  std::optional<Meter> meter;
-  if (clock_ != ClockChoice::Timer && hasDescriptorToSpare(perf_descriptors_)) {
-    meter = openClock(clock_, request);
+std::optional<Meter> CpuSampler::openMeter(const ClockRequest& request, bool is_loan) {
+  if (clock_ != ClockChoice::Timer && !is_loan) {
+    if (const auto meter = openPerfMeter(clock_, request)) return meter;
   }
-  if (meter && meter->handle >= SampleHandler::kMaxDescriptor) {
+  const auto timer = rota_.hasFreeTimer() ? openClock(ClockChoice::Timer, request) : std::nullopt;
+  if (timer) {
+    rota_.hold(request.thread, is_loan);
+    if (clock_ != ClockChoice::Timer && options_.interval < kernelTick()) {
+      warnings_.add("perf-descriptors",
+                    "there are too few descriptors to give every thread a perf clock. The others "
+                    "get a timer, which samples once per kernel tick. Raise `ulimit -n`.");
+    }
+    return timer;
+  }
+  if (clock_ != ClockChoice::Timer || is_loan) return std::nullopt;
+  if (!has_spare_clock_) has_spare_clock_ = mayUsePerfForTimers(options_);
+  return *has_spare_clock_ ? openPerfMeter(ClockChoice::PerfUser, request) : std::nullopt;
+}
+
+std::optional<Meter> CpuSampler::openPerfMeter(ClockChoice clock, const ClockRequest& request) {
+  const auto meter =
+      hasDescriptorToSpare(perf_descriptors_) ? openClock(clock, request) : std::nullopt;
+  if (!meter) return std::nullopt;
+  if (meter->handle >= SampleHandler::kMaxDescriptor) {
     closeClock(*meter);
-    meter.reset();
+    return std::nullopt;
   }
-  if (!meter) meter = openClock(ClockChoice::Timer, request);
-  if (!meter) {
-    if (errno == EINVAL) return meter;  // The thread has ended.
-    warnings_.add("threads-not-sampled",
-                  "the kernel gives no more timers, so some threads are not sampled. Raise "
-                  "`ulimit -i`.");
-  } else if (meter->clock != ClockChoice::Timer) {
-    ++perf_descriptors_;
-    handler_.slotOfDescriptor(meter->handle) = request.slot;
-  } else if (clock_ != ClockChoice::Timer && options_.interval < kernelTick()) {
-    warnings_.add("perf-descriptors",
-                  "there are too few descriptors to give every thread a perf clock. The others get "
-                  "a timer, which samples once per kernel tick. Raise `ulimit -n`.");
-  }
+  ++perf_descriptors_;
+  handler_.slotOfDescriptor(meter->handle) = request.slot;
   return meter;
 }
 
+// What the thread has used while it waited for a timer can no longer get a sample.
 void CpuSampler::disarm(pid_t id, const Thread& thread) {
+  const ThreadSlot& slot = handler_.slot(thread.slot);
+  const bool was_armed = slot.owner != 0;
+  closeMeters(id, thread);
+  std::optional<Nanos> sampled_until = rota_.stopWaiting(id);
+  if (was_armed && slot.meter && slot.meter->is_loan && slot.meter->intervals == 0) {
+    sampled_until = slot.meter->origin;
+  }
+  if (!sampled_until) return;
+  const std::int64_t intervals = (readClock(cpuClockOf(id)) - *sampled_until) / options_.interval;
+  if (intervals <= 0) return;
+  store_.countLoss(LossCause::NoClock, intervals * options_.interval, EventId::Cpu, intervals);
+}
+
+void CpuSampler::closeMeters(pid_t id, const Thread& thread) {
   ThreadSlot& slot = handler_.slot(thread.slot);
   if (slot.owner.exchange(0) == 0) return;
   waitWhile([&] { return slot.in_handler.load(); });
@@ -233,9 +292,27 @@ void CpuSampler::disarm(pid_t id, const Thread& thread) {
   if (!slot.meter) return;
   const Meter meter = *slot.meter;
   closeClock(meter);
-  if (meter.clock == ClockChoice::Timer) return;
+  if (meter.clock == ClockChoice::Timer) return rota_.release(id);
   --perf_descriptors_;
   handler_.addLastSystemTime(slot, meter, readClock(cpuClockOf(id)));
+}
+
+void CpuSampler::shareTimers() {
+  const auto slotOf = [&](pid_t id) -> ThreadSlot& { return handler_.slot(threads_.at(id).slot); };
+  const auto [give_up, receive] =
+      rota_.plan([](pid_t id) { return readClock(cpuClockOf(id)); },
+                 [&](pid_t id) { return slotOf(id).has_clock_fired.load(); });
+  for (const pid_t id : give_up) {
+    closeMeters(id, threads_.at(id));
+    const Meter meter = slotOf(id).meter.value();
+    rota_.wait(id, meter.origin + meter.intervals * options_.interval);
+  }
+  for (const pid_t id : receive) {
+    closeMeters(id, threads_.at(id));
+    arm(id, threads_.at(id));
+  }
+  // These find no timer now, and go on with their other events.
+  for (const pid_t id : give_up) arm(id, threads_.at(id));
 }
 
 void CpuSampler::rearmAll() {
@@ -302,14 +379,6 @@ void CpuSampler::listArmed(std::vector<ArmedThread>& threads) {
     slot.has_samples.store(true, std::memory_order_relaxed);
     threads.push_back({id, thread.slot, slot.id});
   }
-}
-
-void CpuSampler::signal(const ArmedThread& thread) const {
-  siginfo_t info{};
-  info.si_signo = signal_;
-  info.si_code = SI_QUEUE;
-  info.si_value.sival_int = static_cast<int>(thread.slot);
-  syscall(SYS_rt_tgsigqueueinfo, getpid(), thread.os_id, info.si_signo, &info);
 }
 
 // A thread keeps its slot for life, so it need take the lock only once.

@@ -12,6 +12,7 @@
 #include "agent/sources/sample_handler.h"
 #include "agent/sources/short_threads.h"
 #include "agent/sources/thread_names.h"
+#include "agent/sources/timer_rota.h"
 #include "agent/store/warnings.h"
 #include "common/options/agent_options.h"
 
@@ -61,6 +62,9 @@ class CpuSampler {
   // Finds the threads that did not announce themselves, and moves off a signal that a library took.
   void lookAround();
 
+  // Before native code runs that may be foreign. It leaves a clock that could interrupt its calls.
+  void lookAtNativeCode();
+
   void setJavaName(const ThreadDescription& description);
   // For the option `filter`. False if that Java thread has ended, or is yet to start.
   bool add(const ThreadDescription& description, bool is_added);
@@ -71,7 +75,7 @@ class CpuSampler {
 
   // For the other sources. The list leaves out the profiler's threads.
   void listArmed(std::vector<ArmedThread>& threads);
-  void signal(const ArmedThread& thread) const;
+  int signal() const { return signal_; }
   ThreadSlot* slotOfCaller();  // Null for a thread that is not known.
   ThreadSlot& slot(std::uint32_t index) const { return handler_.slot(index); }
   StackTaker& stacks() { return handler_.stacks(); }
@@ -95,8 +99,11 @@ class CpuSampler {
   Thread* track(pid_t id);
   void untrack(pid_t id);
   void arm(pid_t id, const Thread& thread);
-  std::optional<Meter> openMeter(const ClockRequest& request);
+  std::optional<Meter> openMeter(const ClockRequest& request, bool is_loan);
+  std::optional<Meter> openPerfMeter(ClockChoice clock, const ClockRequest& request);
   void disarm(pid_t id, const Thread& thread);
+  void closeMeters(pid_t id, const Thread& thread);
+  void shareTimers();
   void rearmAll();
   void chooseByName(pid_t id, Thread& thread, std::string_view name);
   void choose(pid_t id, const Thread& thread);
@@ -110,6 +117,7 @@ class CpuSampler {
   const std::uint64_t serial_ = ++last_serial;
   const AgentOptions options_;
   Warnings& warnings_;
+  Store& store_;
   EventCounters counters_;
   SampleHandler handler_;
 
@@ -123,6 +131,8 @@ class CpuSampler {
   std::vector<std::uint32_t> free_slots_;
   ThreadNames names_;
   ShortThreads short_threads_;
+  TimerRota rota_;
+  std::optional<bool> has_spare_clock_;
   std::size_t perf_descriptors_ = 0;
   double phase_;
   int looks_ = 0;

@@ -203,30 +203,29 @@ void enableLockEvents(jvmtiEnv* jvmti, bool on) {
 }
 
 // A hook that is still in place is not inserted again: another profiler's stands in front of it.
-bool hookPark(JavaVM* vm, State& shared, const VmLayout& layout) {
-  for (const char* unsafe : {"jdk/internal/misc/Unsafe", "sun/misc/Unsafe"}) {
-    if (shared.park_hook) break;
-    const NativeHook hook{.holder = unsafe,
-                          .name = "park",
-                          .descriptor = "(ZJ)V",
-                          .replacement = reinterpret_cast<void*>(parkAndTell),
-                          .original = original_park,
-                          .method_size = layout.method_size};
-    if (insertHook(vm, newEnvironment(vm), hook)) shared.park_hook.emplace(hook);
-  }
+bool hookPark(JavaVM* vm, State& shared, const VmLayout& layout, int jdk_version) {
+  if (shared.park_hook) return true;
+  // Trying a class that is not there would have the JVM open every jar of the class path.
+  const NativeHook hook{.holder = jdk_version == 8 ? "sun/misc/Unsafe" : "jdk/internal/misc/Unsafe",
+                        .name = "park",
+                        .descriptor = "(ZJ)V",
+                        .replacement = reinterpret_cast<void*>(parkAndTell),
+                        .original = original_park,
+                        .method_size = layout.method_size};
+  if (insertHook(vm, newEnvironment(vm), hook)) shared.park_hook.emplace(hook);
   return shared.park_hook.has_value();
 }
 
 }  // namespace
 
-void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, Nanos threshold) {
+void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, int jdk_version, Nanos threshold) {
   JavaObjects::of(env);
   if (state == nullptr) state = new State{newEnvironment(vm)};
   State& shared = *state;
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_monitor_events = 1;
   if (shared.jvmti->AddCapabilities(&capabilities) != JVMTI_ERROR_NONE ||
-      !hookPark(vm, shared, layout)) {
+      !hookPark(vm, shared, layout, jdk_version)) {
     throw std::runtime_error("cannot follow this JVM's locks. Record `wall` instead.");
   }
   addCapability(shared.jvmti, NewerCapability::VirtualThreads);

@@ -11,7 +11,7 @@
 namespace jloupe::locks {
 
 // Shorter waits are left out. Throws std::runtime_error.
-void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, Nanos threshold);
+void start(JavaVM* vm, JNIEnv* env, const VmLayout& layout, int jdk_version, Nanos threshold);
 
 void stop(JavaVM* vm);
 

@@ -68,12 +68,13 @@ void SampleHandler::sampleCpu(const Interruption& at) {
   if (!slot.meter) return;
   Meter& meter = *slot.meter;
   const bool is_from_meter = meter.clock == ClockChoice::Timer
-                                 ? at.info.si_code == SI_TIMER
+                                 ? at.info.si_code == SI_TIMER && at.info.si_timerid == meter.handle
                                  : at.info.si_code == POLL_IN && at.info.si_fd == meter.handle;
   const std::int64_t intervals = is_from_meter ? countIntervals(meter, at.info) : 0;
   if (intervals <= 0) return;
   const Nanos now = monotonicNow();
   slot.has_samples.store(true, std::memory_order_relaxed);
+  slot.has_clock_fired.store(true, std::memory_order_relaxed);
 
   // This clock drops the overflows that fall in the kernel.
   const std::int64_t unseen = meter.clock == ClockChoice::PerfUser ? intervals - 1 : 0;

@@ -103,6 +103,19 @@ void closeClock(const Meter& meter) {
   }
 }
 
+std::optional<Meter> signalAtNextTick(pid_t thread, int signal, std::uint32_t slot) {
+  const std::optional<Meter> timer = openTimer({thread, signal, kernelTick(), 0, slot});
+  const itimerspec once{{}, toTimespec(Nanos(1))};
+  if (timer) syscall(SYS_timer_settime, timer->handle, 0, &once, nullptr);
+  return timer;
+}
+
+bool isTimerRunning(const Meter& timer) {
+  itimerspec times{};
+  syscall(SYS_timer_gettime, timer.handle, &times);
+  return times.it_value.tv_sec != 0 || times.it_value.tv_nsec != 0;
+}
+
 bool signalOverflows(int event, const ClockRequest& request) {
   const f_owner_ex owner{F_OWNER_TID, request.thread};
   return fcntl(event, F_SETOWN_EX, &owner) == 0 && fcntl(event, F_SETSIG, request.signal) == 0 &&

@@ -26,6 +26,10 @@ std::optional<Meter> openClock(ClockChoice clock, const ClockRequest& request);
 void startClock(const Meter& meter, const ClockRequest& request);
 void closeClock(const Meter& meter);
 
+// A timer that signals once, at the next tick that finds the thread running. It is to be closed.
+std::optional<Meter> signalAtNextTick(pid_t thread, int signal, std::uint32_t slot);
+bool isTimerRunning(const Meter& timer);
+
 // For any perf event. False if the kernel refuses.
 bool signalOverflows(int event, const ClockRequest& request);
 void closePerfEvent(int event);

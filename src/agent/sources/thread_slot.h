@@ -20,7 +20,8 @@ struct Meter {
   std::int64_t intervals;  // All that it has signalled.
   // A timer's first signal cannot tell how long the thread has run, so this is chosen beforehand.
   std::int64_t first_intervals;
-  Nanos origin;  // The thread's CPU time from which the intervals count.
+  Nanos origin;          // The thread's CPU time from which the intervals count.
+  bool is_loan = false;  // See TimerRota.
 };
 
 // What the signal handler knows of one thread. It is found through the signal's own details, since
@@ -34,6 +35,7 @@ struct alignas(64) ThreadSlot {
   std::atomic<ThreadId> id;
   std::atomic<bool> is_java;  // Java code can see it.
   std::atomic<bool> is_chosen;
+  std::atomic<bool> has_clock_fired;                // Since the slot was armed.
   std::array<std::atomic<int>, 2> wall_ticks_owed;  // On a CPU, and waiting for one.
 
   std::optional<Meter> meter;   // Of `cpu`.

@@ -39,20 +39,35 @@ void WallSampler::run() {
     sampleAll(ticks);
     rest_until = now + (1 + kRestPerWork) * (readClock(CLOCK_THREAD_CPUTIME_ID) - work_before);
   }
+  const std::scoped_lock lock(mutex_);
+  for (std::optional<WatchedThread>& thread : watched_) {
+    if (thread) thread->closeRequest();
+  }
 }
 
 void WallSampler::sampleAll(int ticks) {
   const std::scoped_lock lock(mutex_);
   setting_.sampler.listArmed(armed_);
   const Nanos now = monotonicNow();
+  closeRequestsThatAreDone(now);
   for (const ArmedThread& thread : armed_) {
     if (thread.slot >= watched_.size()) watched_.resize(thread.slot + 1);
     std::optional<WatchedThread>& watched = watched_[thread.slot];
     if (watched && watched->id() != thread.id) watched->pushBatch();
-    if (!watched || watched->id() != thread.id) watched.emplace(setting_, thread);
+    if (!watched || watched->id() != thread.id) watched.emplace(setting_, quota_, thread);
     watched->sample(now, ticks);
   }
   setting_.store.countLoss(LossCause::RateLimit, {}, EventId::Wall, (ticks - 1) * armed_.size());
+}
+
+void WallSampler::closeRequestsThatAreDone(Nanos now) {
+  for (std::optional<WatchedThread>& thread : watched_) {
+    if (thread) thread->closeRequestIfDone(last_round_);
+  }
+  last_round_ = now;
+  if (now < next_review_) return;
+  quota_.review();
+  next_review_ = now + std::chrono::seconds(1);
 }
 
 void WallSampler::takeBatches(const SampleSink& take) {

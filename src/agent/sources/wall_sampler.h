@@ -28,9 +28,13 @@ class WallSampler {
  private:
   void run();
   void sampleAll(int ticks);
+  void closeRequestsThatAreDone(Nanos now);
 
   const WatchedThread::Setting setting_;
   std::mutex mutex_;
+  StackRequest::Quota quota_;
+  Nanos next_review_{};
+  Nanos last_round_{};
   std::vector<ArmedThread> armed_;
   std::vector<std::optional<WatchedThread>> watched_;  // By slot.
   std::atomic<bool> is_stopping_{false};

@@ -4,12 +4,14 @@
 #include <utility>
 
 #include "agent/os/threads.h"
+#include "agent/sources/foreign_code.h"
 #include "agent/sources/wait_state.h"
 
 namespace jloupe {
 
 void WatchedThread::sample(Nanos now, int ticks) {
   constexpr int kMostTries = 4;
+  sampled_at_ = now;
   const Nanos cpu_time = readClock(cpuClockOf(thread_.os_id));
   if (cpu_time == cpu_time_ && (is_signalled_ || !frames_.empty())) return repeat(now, ticks);
   pushBatch();
@@ -102,7 +104,18 @@ void WatchedThread::signal(ThreadState state, int ticks) {
                               owed[0].exchange(0) + owed[1].exchange(0));
   }
   owed[state == ThreadState::Running ? 0 : 1] += ticks;
-  setting_->sampler.signal(thread_);
+  if (request_ && request_->isYetToSignal()) return;
+  using enum StackRequest::Delivery;
+  const bool is_safe = (is_jvms_own_ && !slot().is_java) || !foreign_code::isPresent();
+  request_.reset();
+  request_ = StackRequest::send(*quota_, thread_, setting_->sampler.signal(),
+                                is_safe ? AtOnce : AtNextTick);
+}
+
+void WatchedThread::closeRequestIfDone(Nanos last_round) {
+  if (!request_) return;
+  const auto& owed = slot().wall_ticks_owed;
+  if (sampled_at_ != last_round || owed[0] + owed[1] == 0) request_.reset();
 }
 
 // Looking at a thread may be what took its CPU. So the kernel's account of its waiting decides how

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "agent/os/task_status.h"
-#include "agent/sources/cpu_sampler.h"
+#include "agent/sources/stack_request.h"
 
 namespace jloupe {
 
@@ -19,13 +19,17 @@ class WatchedThread {
     Nanos interval;
   };
 
-  WatchedThread(const Setting& setting, const ArmedThread& thread)
-      : setting_(&setting), thread_(thread) {}
+  WatchedThread(const Setting& setting, StackRequest::Quota& quota, const ArmedThread& thread)
+      : setting_(&setting), quota_(&quota), thread_(thread) {}
 
   [[nodiscard]] ThreadId id() const { return thread_.id; }
 
   // The sample stands for `ticks` intervals.
   void sample(Nanos now, int ticks);
+
+  // Before each round. A thread that was not sampled in the round at `last_round` has ended.
+  void closeRequestIfDone(Nanos last_round);
+  void closeRequest() { request_.reset(); }
 
   // Each ends the open batch. It may be taken only while its generation is the current one.
   void pushBatch();
@@ -48,7 +52,10 @@ class WatchedThread {
   ThreadState chargeRunQueue(Nanos weight);
 
   const Setting* setting_;
+  StackRequest::Quota* quota_;
   ArmedThread thread_;
+  Nanos sampled_at_{};
+  std::unique_ptr<StackRequest> request_;
   Nanos cpu_time_{};
   std::optional<Nanos> run_queue_time_;
   Nanos run_queue_credit_{};  // What no sample stands for yet.

@@ -10,6 +10,7 @@
 
 #include "common/jfr/gap.h"
 #include "tool/analysis/call_quality.h"
+#include "tool/analysis/live_quality.h"
 #include "tool/analysis/tables.h"
 
 namespace jloupe {
@@ -38,7 +39,7 @@ constexpr auto kClocks = std::to_array<ClockRow>({
     {"wall", "a look at each thread, whether it runs or waits"},
     {"lock", "each wait for a lock that ended, and was not shorter than the threshold"},
     {"alloc", "objects chosen at random by their size, each standing for many"},
-    {"live", "those sampled objects that survived the last collection"},
+    {"live", "those sampled objects that outlived a collection"},
 });
 
 std::string_view meaningOf(std::string_view clock, bool is_counted) {
@@ -66,11 +67,23 @@ std::set<std::string> eventsWithoutSamples(const Profile& profile) {
   return events;
 }
 
-std::string describeEmptyEvent(std::string_view event) {
+// The agent's warning names the event in backticks.
+bool wasRefused(const Profile& profile, std::string_view event) {
+  return std::ranges::any_of(profile.warnings, [&](const Warning& warning) {
+    return warning.code == "event-refused" &&
+           warning.message.find(fmt::format("`{}`", event)) != std::string::npos;
+  });
+}
+
+std::string describeEmptyEvent(const Profile& profile, std::string_view event) {
+  if (wasRefused(profile, event)) return fmt::format("{} could not be started.", event);
   if (event == kLockEvent) return "No thread waited for a lock for as long as the threshold.";
-  if (event == kLiveEvent || event == kAllocEvent) {
-    return fmt::format("No object was sampled for {}. Record for longer, or with --alloc 16k.",
-                       event);
+  if (event == kLiveEvent) {
+    return "No sampled object outlived a collection. For small leaks, record for longer, or with "
+           "--alloc 16k.";
+  }
+  if (event == kAllocEvent) {
+    return "No object was sampled for alloc. Record for longer, or with --alloc 16k.";
   }
   return fmt::format(
       "The recording holds no samples of {}: it was too rare, or this machine does not count it. "
@@ -89,6 +102,9 @@ Warning noSamples(const Selection& selection) {
                     formatDuration(profile.duration()))};
   }
   if (isExact(selection.track().event)) return explainNoCalls(profile);
+  if (isOfLiveObjects(selection.track().event)) {
+    if (std::optional<Warning> cause = explainNoSurvivors(profile)) return *std::move(cause);
+  }
   if (std::ranges::any_of(profile.recordings,
                           [](auto& each) { return !each.chosen_threads.empty(); })) {
     return {"no-samples",
@@ -96,7 +112,7 @@ Warning noSamples(const Selection& selection) {
             "'worker-*'."};
   }
   if (eventsWithoutSamples(profile).contains(selection.track().event)) {
-    return {"no-samples", describeEmptyEvent(selection.track().event)};
+    return {"no-samples", describeEmptyEvent(profile, selection.track().event)};
   }
   std::map<std::string, std::uint64_t> unread;
   for (const Recording& recording : profile.recordings) {
@@ -125,6 +141,7 @@ class Assessment {
       if (!isAboutInput(warning)) quality_.warnings.push_back(warning);
     }
     std::ranges::copy(callWarnings(selection_), std::back_inserter(quality_.warnings));
+    std::ranges::copy(liveWarnings(selection_), std::back_inserter(quality_.warnings));
     measureRecordings();
     if (!isExact(selection_.track().event)) {
       measureStacks();
@@ -292,7 +309,9 @@ class Assessment {
   void checkOtherEvents() {
     for (const std::string& event : eventsWithoutSamples(selection_.profile())) {
       if (event == selection_.track().event || event == kLockEvent) continue;
-      warn("empty-event", describeEmptyEvent(event));
+      const auto cause =
+          event == kLiveEvent ? explainNoSurvivors(selection_.profile()) : std::nullopt;
+      warn("empty-event", cause ? cause->message : describeEmptyEvent(selection_.profile(), event));
     }
   }
 

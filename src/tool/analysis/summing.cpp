@@ -58,12 +58,16 @@ void SampleSummer::takeNewSamples(Profile& profile) {
     profile.code = {};
   }
   progress_.resize(profile.tracks.size());
-  for (std::size_t i = 0; i < progress_.size(); ++i) takeFromTrack(profile.tracks[i], progress_[i]);
+  // Live objects are few, and a later file of their loop must be able to replace them.
+  const auto isSummed = [](const Track& track) { return !isOfLiveObjects(track.event); };
+  for (std::size_t i = 0; i < progress_.size(); ++i) {
+    if (isSummed(profile.tracks[i])) takeFromTrack(profile.tracks[i], progress_[i]);
+  }
   for (std::size_t i = 0; i < progress_.size(); ++i) {
     Track& track = profile.tracks[i];
     Progress& progress = progress_[i];
     // Waiting for growth by a half keeps the time linear.
-    if (2 * track.samples.size() <= 3 * progress.summed) continue;
+    if (!isSummed(track) || 2 * track.samples.size() <= 3 * progress.summed) continue;
     sum(track);
     if (detail_ == Detail::Timeline) makeRoom(profile, track);
     progress.summed = progress.taken = track.samples.size();

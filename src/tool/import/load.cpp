@@ -11,6 +11,7 @@
 #include "tool/import/collapsed/importer.h"
 #include "tool/import/input.h"
 #include "tool/import/jfr/importer.h"
+#include "tool/import/jfr/survivors.h"
 #include "tool/import/perf/importer.h"
 #include "tool/import/xctrace/importer.h"
 #include "tool/profile/errors.h"
@@ -125,6 +126,7 @@ void Loader::load(const std::string& path) {
   }
   requireMergeable(importer->content, input.name());
   importer->import(input, *this);
+  jfr::dropReplacedSurvivors(profile_, archive_);
   if (!first_ && importer->content != Content::Code) first_ = {importer->content, input.name()};
   if (after_file_) after_file_(profile_);
 }
@@ -137,6 +139,7 @@ void Loader::loadReadable(std::span<const std::string> files) {
     } catch (const Failure& failure) {
       if (++failures == files.size()) throw;
       profile_.warn({"unreadable-file", fmt::format("Left out: {}", failure.what())});
+      jfr::dropReplacedSurvivors(profile_, archive_);
       if (after_file_) after_file_(profile_);
     }
   }

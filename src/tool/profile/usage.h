@@ -54,13 +54,28 @@ struct CounterReading {
 };
 
 // Each list is in the order of the file's chunks. Other profilers read no clocks.
+// The collections that a recording's live objects have outlived.
+struct LiveSurvey {
+  std::uint64_t series = 0;  // The same in all files of one loop of one JVM.
+  Instant time{};
+  Instant last_collection{};  // Means nothing if there was none.
+  std::uint64_t young = 0;
+  std::uint64_t full = 0;
+  std::uint64_t concurrent = 0;
+  std::uint64_t other = 0;  // Of a kind that the JVM does not tell. There may have been more.
+  bool was_forced = false;
+  bool ran_out_of_memory = false;
+  std::uint64_t unexamined_bytes = 0;  // In large objects that no collection could have freed.
+};
+
 struct Usage {
   std::vector<CpuReading> cpu;
   std::vector<VmReading> vm;
   std::vector<GcPause> pauses;
   std::vector<CounterReading> counters;
   std::map<std::string, std::string> missing_counters;  // With the reason.
-  bool has_pauses = false;  // Whether they were recorded, so that none means none.
+  bool has_pauses = false;                // Whether they were recorded, so that none means none.
+  std::optional<LiveSurvey> live_survey;  // The last. Empty if a later file has replaced it.
 };
 
 }  // namespace jloupe

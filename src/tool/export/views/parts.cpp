@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "tool/analysis/live_quality.h"
 #include "tool/profile/text.h"
 
 namespace jloupe {
@@ -31,8 +32,8 @@ std::string describeTotal(const Selection& selection) {
   std::string text = fmt::format("{} of {}", samples, event);
   if (track.unit == Unit::Events) text = fmt::format("{} {} in {}", value, event, samples);
   if (track.unit == Unit::Bytes) {
-    text = fmt::format("{} {} in {}", value,
-                       track.event == kLiveEvent ? "still reachable" : "allocated", samples);
+    text = fmt::format("{} {} in {}", value, track.event == kLiveEvent ? "still live" : "allocated",
+                       samples);
   }
   if (track.unit == Unit::Nanoseconds) {
     text = fmt::format("{} of {} time in {}", value, event, samples);
@@ -43,7 +44,11 @@ std::string describeTotal(const Selection& selection) {
 }
 
 void writeHeadline(const Selection& selection, Output& out) {
-  out.print("{}\n\n", describeTotal(selection));
+  out.print("{}\n", describeTotal(selection));
+  if (const std::optional<LiveSurvey> survey = collectionsOf(selection)) {
+    out.print("{}\n", describeCollections(*survey, selection.profile().start()));
+  }
+  out.write("\n");
 }
 
 void writeHiddenRows(std::size_t count, Output& out) {

@@ -1,4 +1,5 @@
 #include "tool/analysis/call_tables.h"
+#include "tool/analysis/live_quality.h"
 #include "tool/analysis/quality.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
@@ -36,6 +37,20 @@ void writeCauses(std::string_view name, const Causes& causes, JsonWriter& json) 
   });
 }
 
+void writeCollections(const Selection& selection, JsonWriter& json) {
+  const std::optional<LiveSurvey> survey = collectionsOf(selection);
+  if (!survey) return;
+  json.key("collections").object([&] {
+    json.member("young", survey->young);
+    json.member("concurrent", survey->concurrent);
+    json.member("full", survey->full);
+    json.member("other", survey->other);
+    json.member("forced", survey->was_forced);
+    json.member("out_of_memory", survey->ran_out_of_memory);
+    json.member("unexamined", survey->unexamined_bytes);
+  });
+}
+
 std::string describePrecision(int precision) {
   std::string_view meaning = "a sample may land some instructions after its event";
   if (precision == 1) meaning = "a sample lands a fixed distance after its event";
@@ -69,6 +84,9 @@ void qualityText(const Selection& selection, const ViewOptions& /*options*/, Out
     if (!use.meaning.empty()) text += fmt::format(": {}", use.meaning);
     writeItem("Clock", text, out);
     if (use.period > 0 && !is_memory) writeItem("Skid", describePrecision(use.precision), out);
+  }
+  if (const std::optional<LiveSurvey> survey = collectionsOf(selection)) {
+    writeItem("Survivors", describeCollections(*survey, selection.profile().start()), out);
   }
   if (const auto& coverage = quality.coverage) {
     writeItem("Coverage",
@@ -127,6 +145,7 @@ void qualityJson(const Selection& selection, const ViewOptions& /*options*/, Jso
   } else {
     json.value(std::nullopt);
   }
+  writeCollections(selection, json);
   writeWarnings(quality.warnings, json);
 }
 

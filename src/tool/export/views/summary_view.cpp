@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "tool/analysis/live_quality.h"
 #include "tool/analysis/quality.h"
 #include "tool/export/views/call_parts.h"
 #include "tool/export/views/parts.h"
@@ -159,6 +160,9 @@ Lines headLines(const Selection& selection, const Output& out) {
   std::ranges::move(argumentLines(selection), std::back_inserter(lines));
   std::ranges::move(usageLines(selection, usage), std::back_inserter(lines));
   lines.push_back(fitted("", total));
+  if (const std::optional<LiveSurvey> survey = collectionsOf(selection)) {
+    lines.push_back(fitted("", describeCollections(*survey, profile.start())));
+  }
   const std::string& event = selection.track().event;
   if (!selection.samples().empty() && !isExact(event) &&
       (usage.is_estimate || event != kCpuEvent)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
 #include <optional>
@@ -97,6 +98,9 @@ class EventReader {
   void readAllocationSample(const Record& event);
   void readTlabAllocation(const Record& event);
   void readLiveObject(const Record& event);
+  void readLiveSurvey(const Record& event);
+  void readSurvivor(const Record& event);
+  void readSurvivorGone(const Record& event) { gone_survivors_.insert(event.number("id")); }
   void readOldObject(const Record& event);
   void readLockWait(const Record& event);
   void readEstimate(const Record& event);
@@ -137,6 +141,8 @@ class EventReader {
   absl::flat_hash_map<std::uint64_t, const CpuAccountRow*> accounts_;  // By symbol.
   CpuReading cpu_reading_;                                             // Not yet complete.
   absl::flat_hash_map<std::uint64_t, std::string> class_names_;
+  absl::flat_hash_set<std::uint64_t> gone_survivors_;
+  bool has_final_survey_ = false;
   std::optional<LastSample> last_sample_;
   std::vector<SampleOrigin>* origins_ = nullptr;
   const Plan* plan_ = nullptr;  // Of the event in hand.

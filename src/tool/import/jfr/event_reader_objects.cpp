@@ -1,6 +1,7 @@
 // The events that name a class: allocations, live objects and waits for locks.
 
 #include "tool/import/jfr/event_reader.h"
+#include "tool/import/jfr/survivors.h"
 #include "tool/profile/java_types.h"
 
 namespace jloupe::jfr {
@@ -97,6 +98,29 @@ void EventReader::readLiveObject(const Record& event) {
   addObjectSample(event, objectDestination(kLiveEvent, Unit::Bytes), classOf(event, "objectClass"),
                   weight);
   if (!is_own && size > 0) addObjectCount((weight + size / 2) / size);
+}
+
+// Each chunk lists all survivors anew.
+void EventReader::readLiveSurvey(const Record& event) {
+  markSurvivorsAsReplaced(profile_, state_.id);
+  has_final_survey_ = event.number("isFinal") != 0;
+  recording_.usage.live_survey = {
+      .series = event.number("series"),
+      .time = chunk_.clock.toInstant(event.number(plan_->time)),
+      .last_collection = chunk_.clock.toInstant(event.number("lastCollection")),
+      .young = checkedWeight(event.number("young")),
+      .full = checkedWeight(event.number("full")),
+      .concurrent = checkedWeight(event.number("concurrent")),
+      .other = checkedWeight(event.number("other")),
+      .was_forced = event.number("wasForced") != 0,
+      .ran_out_of_memory = event.number("outOfMemory") != 0,
+      .unexamined_bytes = checkedWeight(event.number("unexamined"))};
+}
+
+// A file that has its end has the survivors once more, as profiler.LiveObject.
+void EventReader::readSurvivor(const Record& event) {
+  last_sample_.reset();
+  if (!has_final_survey_ && !gone_survivors_.contains(event.number("id"))) readLiveObject(event);
 }
 
 void EventReader::readOldObject(const Record& event) {

@@ -1,0 +1,56 @@
+// The agent's signals cost the application neither a system call nor its own quota of signals.
+
+#include "jvm/harness/jvm_test.h"
+
+namespace jloupe {
+namespace {
+
+using namespace testing;
+
+void expectSampledAndNotInterrupted(const Recorded& recorded, const Samples& wall) {
+  EXPECT_EQ(recorded.jvm.fact("interrupted"), 0);
+  const char* loop = "BriefNativeCalls.alternate";
+  EXPECT_NEAR(recorded.samples.in(loop).weight() / recorded.jvm.fact("used"), 1, 0.1);
+  EXPECT_GT(wall.in(loop).weight(), 0.8 * recorded.jvm.fact("used"));
+}
+
+// Twice the default rate for `cpu`, and ten times for `wall`.
+constexpr const char* kOftenSampled = "event=cpu+wall,interval=5ms";
+
+TEST_P(AsEveryUser, NoneOfAMillionNativeCallsIsInterrupted) {
+  const Recorded recorded = record({.program = {"BriefNativeCalls"}, .options = kOftenSampled});
+  expectSampledAndNotInterrupted(recorded, samplesOf("profile.jfr", "wall"));
+  EXPECT_EQ(recorded.quality.clock, "timer");
+}
+
+TEST_P(OnJdk21AndLater, NoneOfAMillionForeignCallsIsInterrupted) {
+  const Recorded recorded = record({.program = {"BriefForeignCalls"}, .options = kOftenSampled});
+  expectSampledAndNotInterrupted(recorded, samplesOf("profile.jfr", "wall"));
+}
+
+TEST_P(Once, ThoseCallsDoFailUnderAClockThatSignalsInTheKernel) {
+  if (!clockIsAvailable("perf")) GTEST_SKIP() << "needs the privilege for the clock perf";
+  const Launch launch = {.program = {"BriefNativeCalls"}, .options = "interval=1ms,clock=perf"};
+  EXPECT_GT(record(launch).jvm.fact("interrupted"), 0);
+}
+
+TEST_P(Once, UnderASmallSignalQuotaTheAgentTakesItsShareAndSamplesEveryThread) {
+  // A user namespace has a count of its own, which the other tests of this user do not touch.
+  const Words limited = {"unshare", "--map-current-user", "prlimit", "--sigpending=200"};
+  if (run(limited + Words{"true"}).status != 0) GTEST_SKIP() << "needs a user namespace";
+  for (const char* clock : {"", ",clock=timer"}) {
+    SCOPED_TRACE(clock);
+    const auto [jvm, samples, quality] = record({.program = {"Crowd"},
+                                                 .options = std::string("event=cpu+wall") + clock,
+                                                 .through = limited});
+    EXPECT_LE(jvm.fact("queued"), 200 / 8 + 200 / 16);
+    EXPECT_EQ(jvm.fact("reader-woken"), 1);
+    for (const char* thread : {"busy0", "busy1", "busy2"}) {
+      EXPECT_NEAR(samples.on(thread).in("Crowd.work").weight() / jvm.fact(thread), 1, 0.1)
+          << thread;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace jloupe
