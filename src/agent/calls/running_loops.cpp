@@ -81,7 +81,8 @@ bool LoopFinder::readStacks(Read read, const LoopingMethods& wanted, std::set<Lo
     if (std::ranges::count(stacks, most_frames_, &jvmtiStackInfo::frame_count) > 0) continue;
     for (const jvmtiStackInfo& stack : stacks) {
       for (jint index = 0; index < stack.frame_count; ++index) {
-        const auto& [method, location] = stack.frame_buffer[index];
+        jmethodID method = stack.frame_buffer[index].method;
+        const jlocation location = stack.frame_buffer[index].location;
         const auto found = wanted.find(method);
         if (found == wanted.end() || location >= found->second) continue;
         jint thread = 0;
