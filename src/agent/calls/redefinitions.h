@@ -11,9 +11,9 @@
 
 namespace jloupe {
 
-// The class files that other agents and debuggers have redefined classes with. A retransformation
-// can start from an older one: on JDK 8 to 17 from the cached file, and on any JDK if it fetched
-// its bytes just before the redefinition. For any thread, in a ClassFileLoadHook for the class.
+// The class files that other agents and debuggers have redefined classes with. On JDK 8 to 17, a
+// retransformation starts from the cached file all the same. For any thread, in a ClassFileLoadHook
+// for the class.
 class Redefinitions {
  public:
   // The JVM may yet refuse it.

@@ -148,18 +148,21 @@ std::string Retransformer::change(ClassChange& change, const ClassFileEvent& eve
     const std::string probed = add_probes(change, with_newest);
     return !probed.empty() ? probed : whole != event.bytes ? whole : "";
   } catch (const std::runtime_error& reason) {
-    change.state = ClassChange::State::Refused;
+    // After a race with a redefinition, the next round may fetch the right bytes.
+    if (!redefinitions_.hasAny(change.key)) change.state = ClassChange::State::Refused;
     change.obstacle = reason.what();
     return {};
   }
 }
 
-// A redefinition may differ from the cached file in no more than its annotations or lines.
+// Only a cached file may be replaced. Other bytes that are out of date were fetched, and perhaps
+// freed, before a redefinition that held the class, and the JVM would cache them if they were
+// changed.
 std::optional<std::string> Retransformer::newestFile(const ClassKey& key, const LoadedCode& code,
                                                      std::string_view offered) {
   std::optional<std::string> redefinition = redefinitions_.newest(key, code);
   if (redefinition && code.findCachedFile(offered) != nullptr) return redefinition;
-  return code.isDefinedBy(offered) ? std::string(offered) : std::move(redefinition);
+  return code.isDefinedBy(offered) ? std::optional<std::string>(offered) : std::nullopt;
 }
 
 // Another agent's retransformation may have waited for the class with the stale file in hand. The
