@@ -48,8 +48,10 @@ TEST_P(OnJdk11AndLater, ALeakIsFoundByTheCollectionsThatTheJvmRunsAnyway) {
   run({tool(), "dump", pid}).orThrow();
   expectSteps(1, samplesOf("profile.jfr"));
   takeStep(jvm, path(""), 2);
-  run({tool(), "stop", pid}).orThrow();
-  expectSteps(2, samplesOf("profile.jfr"));
+  const Outcome stopped = run({tool(), "stop", pid}).orThrow();
+  const Samples live = samplesOf("profile.jfr");
+  expectSteps(2, live);
+  EXPECT_THAT(stopped.err, HasSubstr(": " + std::to_string(live.size()) + " samples"));
 
   const nlohmann::json collections = collectionsIn(report("quality", "profile.jfr"));
   EXPECT_EQ(collections.at("young"), logged("Pause Young") - earlier);
@@ -100,7 +102,9 @@ TEST_P(OnJdk11AndLater, AJvmThatDiesOfItsLeakLeavesTheSurvivorsOfThatMoment) {
                                          .flags = {"-XX:+UseSerialGC", "-Xmx64m"}}));
   ASSERT_THAT(jvm.err, HasSubstr("OutOfMemoryError"));
   EXPECT_NEAR(leakIn(samplesOf("profile.jfr")) / (64 << 20), 0.95, 0.12);
-  EXPECT_EQ(collectionsIn(report("quality", "profile.jfr")).at("out_of_memory"), true);
+  const nlohmann::json collections = collectionsIn(report("quality", "profile.jfr"));
+  EXPECT_EQ(collections.at("out_of_memory"), true);
+  EXPECT_GT(collections.at("full"), 0);
 }
 
 TEST_P(Once, WhereNothingCollectsNoGarbageIsCalledLive) {

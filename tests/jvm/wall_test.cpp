@@ -34,7 +34,12 @@ TEST_P(AsEveryUser, WallTimeOfAThreadThatSleepsAndSpinsIsWhatItMeasured) {
 TEST_P(OnEveryJdk, ThreadsThatWaitedBeforeTheAttachHaveTheirStacksAndStates) {
   Process jvm = start(java({.program = {"Waiters", "100000"}}));
   run({tool(), "record", "-e", "wall", "-d", "500ms", idWhenReady(jvm)}).orThrow();
-  expectOneStateEach(samplesOf("profile.jfr"));
+  const Samples samples = samplesOf("profile.jfr");
+  expectOneStateEach(samples);
+  if (jdk().version > 8) {  // Some builds of JDK 8 give the kernel no names.
+    EXPECT_THAT(samples.on("VM Thread"),
+                AllOf(Not(IsEmpty()), Each(Field(&ReportedSample::role, "vm"))));
+  }
   endSurvivor(jvm);
 }
 

@@ -10,10 +10,6 @@ namespace {
 // G1 pauses twice in a concurrent cycle: to remark, and to clean up.
 constexpr std::int64_t kPausesPerG1Cycle = 2;
 
-std::int64_t countOf(const std::optional<Pauses>& pauses) {
-  return pauses.value_or(Pauses()).count;
-}
-
 // The first call keeps the class for the life of the process.
 jclass canaryClass(JNIEnv* env) {
   static auto* const kClass =
@@ -30,12 +26,13 @@ bool CollectionWatch::Progress::hasCollectedSince(const Birth& birth) const {
 // A cycle that was under way at the birth takes the object for live, so it needs the next remark.
 bool CollectionWatch::Progress::couldHaveFreed(const Birth& birth) const {
   if (!birth.is_large) return hasCollectedSince(birth);
-  return full_pauses > birth.full_pauses || cycle_pauses > birth.cycle_pauses + kPausesPerG1Cycle;
+  return pauses.full > birth.counted.full || pauses.cycle > birth.counted.cycle + kPausesPerG1Cycle;
 }
 
 CollectionWatch::CollectionWatch(JNIEnv* env, const HeapFacts& heap)
     : counters_(heap.counters),
-      at_start_(statisticsOf(counters_)),
+      collector_(statisticsOf(counters_).collector),
+      at_start_(countPauses()),
       g1_region_size_(heap.g1_region_size),
       smallest_large_object_(smallestLargeObject()) {
   canaryClass(env);
@@ -49,9 +46,8 @@ void CollectionWatch::pauseEnded() {
 CollectionWatch::Birth CollectionWatch::noteBirth(JNIEnv* env, std::int64_t size) {
   const std::uint64_t pauses = pause_count;
   if (pauses_with_canary_.exchange(pauses) != pauses) dropCanary(env, pauses);
-  if (size < smallest_large_object_) return {pauses, false, 0, 0};
-  const VmStatistics now = statisticsOf(counters_);
-  return {pauses, true, countOf(now.full_pauses), countOf(now.cycle_pauses)};
+  const bool is_large = size >= smallest_large_object_;
+  return {pauses, is_large, is_large ? countPauses() : PauseCounts()};
 }
 
 void CollectionWatch::dropCanary(JNIEnv* env, std::uint64_t pauses) {
@@ -82,10 +78,8 @@ CollectionWatch::Progress CollectionWatch::look(JNIEnv* env) {
   });
   if (freed > 0) ++collections_seen_;
 
-  const VmStatistics now = statisticsOf(counters_);
-  progress_.full_pauses = countOf(now.full_pauses);
-  progress_.cycle_pauses = countOf(now.cycle_pauses);
-  const CollectionCounts counts = countsOf(now);
+  progress_.pauses = countPauses();
+  const CollectionCounts counts = countsOf(progress_.pauses);
   if (counts != progress_.counts || freed > 0) progress_.last_collection = last_pause_end;
   progress_.counts = counts;
   smallest_large_object_ = smallestLargeObject();
@@ -102,8 +96,7 @@ void CollectionWatch::close(JNIEnv* env) {
 
 // The counters of the other collectors do not tell one kind of collection from another.
 bool CollectionWatch::isGenerational() const {
-  return at_start_.collector == "G1" || at_start_.collector == "Parallel" ||
-         at_start_.collector == "Serial";
+  return collector_ == "G1" || collector_ == "Parallel" || collector_ == "Serial";
 }
 
 std::int64_t CollectionWatch::smallestLargeObject() const {
@@ -112,13 +105,20 @@ std::int64_t CollectionWatch::smallestLargeObject() const {
   return isGenerational() && eden ? *eden / 2 : std::numeric_limits<std::int64_t>::max();
 }
 
-CollectionCounts CollectionWatch::countsOf(const VmStatistics& now) const {
+// A JVM that is starting has these counters, but not yet the one that their times need.
+CollectionWatch::PauseCounts CollectionWatch::countPauses() const {
+  return {.young = counters_.number("sun.gc.collector.0.invocations").value_or(0),
+          .full = counters_.number("sun.gc.collector.1.invocations").value_or(0),
+          .cycle = counters_.number("sun.gc.collector.2.invocations").value_or(0)};
+}
+
+CollectionCounts CollectionWatch::countsOf(const PauseCounts& now) const {
   if (!isGenerational()) return {.other = collections_seen_};
-  const auto cyclesOf = [](const VmStatistics& statistics) {
-    return (countOf(statistics.cycle_pauses) + 1) / kPausesPerG1Cycle;
+  const auto cyclesOf = [](const PauseCounts& pauses) {
+    return (pauses.cycle + 1) / kPausesPerG1Cycle;
   };
-  return {.young = countOf(now.young_pauses) - countOf(at_start_.young_pauses),
-          .full = countOf(now.full_pauses) - countOf(at_start_.full_pauses),
+  return {.young = now.young - at_start_.young,
+          .full = now.full - at_start_.full,
           .concurrent = cyclesOf(now) - cyclesOf(at_start_)};
 }
 

@@ -24,17 +24,22 @@ struct HeapFacts {
 // which starts in the old generation. For those the JVM's counters decide.
 class CollectionWatch {
  public:
+  // As the JVM counts them.
+  struct PauseCounts {
+    std::int64_t young = 0;
+    std::int64_t full = 0;
+    std::int64_t cycle = 0;
+  };
+
   struct Birth {
     std::uint64_t pauses;  // Before it.
     bool is_large;
-    std::int64_t full_pauses;
-    std::int64_t cycle_pauses;
+    PauseCounts counted;  // Only for a large object.
   };
 
   struct Progress {
     std::optional<std::uint64_t> examined_pauses;  // The latest birth that a canary vouches for.
-    std::int64_t full_pauses = 0;
-    std::int64_t cycle_pauses = 0;
+    PauseCounts pauses;
     CollectionCounts counts;
     std::optional<Nanos> last_collection;
 
@@ -62,13 +67,15 @@ class CollectionWatch {
   void dropCanary(JNIEnv* env, std::uint64_t pauses);
   [[nodiscard]] bool isGenerational() const;
   [[nodiscard]] std::int64_t smallestLargeObject() const;
-  [[nodiscard]] CollectionCounts countsOf(const VmStatistics& now) const;
+  [[nodiscard]] CollectionCounts countsOf(const PauseCounts& now) const;
+  [[nodiscard]] PauseCounts countPauses() const;
 
   static inline std::atomic<std::uint64_t> pause_count{0};
   static inline std::atomic<Nanos> last_pause_end{};
 
   const PerfData counters_;
-  const VmStatistics at_start_;
+  const std::optional<std::string_view> collector_;
+  const PauseCounts at_start_;
   const std::int64_t g1_region_size_;
   std::atomic<std::int64_t> smallest_large_object_;
   std::atomic<std::uint64_t> pauses_with_canary_{UINT64_MAX};

@@ -157,7 +157,10 @@ void CpuSampler::findThreads() {
     const std::scoped_lock lock(mutex_);  // For each thread, so that one that starts need not wait.
     // The clock is readable only for a live thread of this process.
     if (stopped_ || threads_.contains(id) || readClock(cpuClockOf(id)) == Nanos(0)) continue;
-    if (const Thread* thread = track(id)) arm(id, *thread);
+    if (const Thread* thread = track(id)) {
+      names_.markAsFound(handler_.slot(thread->slot));
+      arm(id, *thread);
+    }
   }
 }
 

@@ -41,6 +41,10 @@ void ThreadNames::markAsProfiler(const ThreadSlot& slot) {
   entries_.at(slot.id).description.role = ThreadRole::Profiler;
 }
 
+void ThreadNames::markAsFound(const ThreadSlot& slot) {
+  entries_.at(slot.id).was_found = true;
+}
+
 // The JVM names its own threads only after they start, so the name is read as late as can be.
 void ThreadNames::settle(Entry& entry) const {
   ThreadDescription& description = entry.description;
@@ -48,6 +52,11 @@ void ThreadNames::settle(Entry& entry) const {
     const bool is_profiler = description.role == ThreadRole::Profiler;
     description = describeNativeThread(layout_, description.os_id, entry.slot->vm_thread);
     if (is_profiler) description.role = ThreadRole::Profiler;
+    // Only its own signal handler can tell whether the JVM knows a thread from before the attach.
+    const bool is_unknown =
+        entry.was_found && entry.slot->vm_thread == 0 && !entry.slot->has_clock_fired;
+    if (is_unknown && findVmThread(description.name))
+      description.role = roleOfVmThread(description.name);
   }
   entry.slot = nullptr;
 }

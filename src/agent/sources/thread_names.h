@@ -24,6 +24,7 @@ class ThreadNames {
   // A thread that already has samples under another name goes on under a new id.
   void setJavaName(ThreadSlot& slot, std::string name, std::int64_t java_id);
   void markAsProfiler(const ThreadSlot& slot);
+  void markAsFound(const ThreadSlot& slot);  // It did not announce itself.
 
   ThreadDescription describe(ThreadId id);
   // As it is now.
@@ -38,6 +39,7 @@ class ThreadNames {
   struct Entry {
     ThreadDescription description;
     const ThreadSlot* slot = nullptr;  // Null once the description is final.
+    bool was_found = false;
   };
 
   void settle(Entry& entry) const;

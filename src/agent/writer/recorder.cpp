@@ -141,7 +141,8 @@ void Recorder::checkFile() {
   if (!was_deleted && file_->isIntact()) return;
   beginGap(destination_.nameForUsers() +
            (was_deleted ? " was deleted" : " was cut or overwritten") +
-           " while it was recorded to, and was begun anew");
+           " while it was recorded to, and was begun anew. The samples that it had held, " +
+           std::to_string(samples_in_file_) + " more, are gone from it too");
   file_.reset();
   destination_.abandonFile();
   samples_written_ -= std::exchange(samples_in_file_, 0);
@@ -302,6 +303,7 @@ void Recorder::write() {
     last_write_ = monotonicNow();
     samples_in_file_ += samples_to_write_;
     samples_written_ += samples_to_write_;
+    survivors_written_ = survivors_.count();
     incidents_written_ = incidents_put_;
   }
   unwritten_ = {};

@@ -69,7 +69,9 @@ class Recorder {
 
   // These two are for any thread.
   [[nodiscard]] Place place() const;
-  [[nodiscard]] std::uint64_t samplesWritten() const { return samples_written_; }
+  [[nodiscard]] std::uint64_t samplesWritten() const {
+    return samples_written_ + survivors_written_;
+  }
 
  private:
   [[nodiscard]] jfr::Ticks now() const { return monotonicNow() - origin_; }
@@ -125,6 +127,7 @@ class Recorder {
   std::optional<Gap> gap_;  // There is one whenever there is no file.
 
   std::atomic<std::uint64_t> samples_written_{0};
+  std::atomic<std::uint64_t> survivors_written_{0};
   mutable std::mutex place_mutex_;
   Place place_;
 };

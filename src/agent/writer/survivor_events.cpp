@@ -81,6 +81,7 @@ bool SurvivorEncoder::isUrgent(const LiveSurvey* survey) const {
 }
 
 void SurvivorEncoder::putSurvey(jfr::Ticks time, const LiveSurvey& survey, bool is_final) {
+  count_ = survey.survivors.size();
   const auto& [young, full, concurrent, other] = survey.collections;
   events_.putEvent(jfr::TypeId::LiveSurvey, time, origin_.count(), is_final,
                    survey.last_collection.value_or(origin_) - origin_, young, full, concurrent,

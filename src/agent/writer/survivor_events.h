@@ -24,6 +24,9 @@ class SurvivorEncoder {
   // At the end of a file: all of them, as the events that other readers know.
   void putFinal(jfr::Ticks time, const Survey& survey);
 
+  // In the last survey that was put.
+  [[nodiscard]] std::size_t count() const { return count_; }
+
   // A JVM that collects its old objects may be about to die for want of memory.
   [[nodiscard]] bool isUrgent(const LiveSurvey* survey) const;
 
@@ -38,6 +41,7 @@ class SurvivorEncoder {
   Survey written_;  // It keeps the keys of `ids_` from being reused.
   std::unordered_map<const LiveObject*, std::uint64_t> ids_;
   std::uint64_t last_id_ = 0;
+  std::size_t count_ = 0;
 };
 
 }  // namespace jloupe
