@@ -1,11 +1,8 @@
 #include "agent/calls/call_counting.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include "agent/calls/calibration.h"
-#include "agent/hotspot/vm_tables.h"
 #include "agent/jvmti/calls.h"
 #include "agent/os/own_thread.h"
 
@@ -26,12 +23,6 @@ bool isStarting(jvmtiEnv* jvmti) {
   return phase != JVMTI_PHASE_LIVE;
 }
 
-VmTables tablesOf(JavaVM* vm) {
-  Dl_info libjvm{};
-  dladdr(reinterpret_cast<void*>(vm->functions->GetEnv), &libjvm);
-  return VmTables::exportedBy(dlopen(libjvm.dli_fname, RTLD_LAZY | RTLD_NOLOAD));
-}
-
 }  // namespace
 
 CallCounting::CallCounting(JavaVM* vm, const AgentOptions& options)
@@ -41,11 +32,10 @@ CallCounting::CallCounting(JavaVM* vm, const AgentOptions& options)
       trees_(std::make_shared<CallTrees>(budgetOf(options), options_.is_timed)),
       plan_(std::make_shared<ProbePlan>(options_, isStarting(probe_.jvmti()))) {}
 
-void CallCounting::instrument(JNIEnv* env, int jdk_version,
-                              const std::function<ClassNames()>& /*find_looping*/) {
+void CallCounting::instrument(JNIEnv* env, const VmTables& tables, int jdk_version) {
   findSystemThreadGroup(probe_.jvmti(), env);
   try {
-    probe_.instrument(env, tablesOf(vm_), jdk_version, plan_);
+    probe_.instrument(env, tables, jdk_version, plan_);
     if (!thread_.start(kCallsThreadName, [this] { run(); })) {
       throw std::runtime_error("cannot start a thread. Raise the limit on threads.");
     }

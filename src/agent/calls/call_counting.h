@@ -9,7 +9,6 @@
 #include <optional>
 
 #include "agent/calls/probe.h"
-#include "agent/calls/running_code.h"
 #include "agent/calls/tree_reader.h"
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/own_thread.h"
@@ -27,7 +26,7 @@ class CallCounting {
   CallCounting& operator=(const CallCounting&) = delete;
 
   // These two need a Java thread. The probes count nothing before the second.
-  void instrument(JNIEnv* env, int jdk_version, const std::function<ClassNames()>& find_looping);
+  void instrument(JNIEnv* env, const VmTables& tables, int jdk_version);
   void start(JNIEnv* env);
 
   // For any thread, and it does not wait. A JVM that is ending keeps its probes.

@@ -20,6 +20,7 @@ class Jvm {
 
   [[nodiscard]] JavaVM* vm() const { return vm_; }
   [[nodiscard]] jvmtiEnv* jvmti() const { return jvmti_; }
+  [[nodiscard]] const VmTables& tables() const { return tables_; }
   [[nodiscard]] const VmLayout& layout() const { return layout_; }
   [[nodiscard]] LibraryTable& libraries() { return libraries_; }
   [[nodiscard]] const Library& libjvm() const { return *libjvm_; }

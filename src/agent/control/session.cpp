@@ -31,11 +31,7 @@ std::unique_ptr<CallCounting> prepareCalls(const AgentOptions& options, Jvm& jvm
   if (!options.calls.is_on) return nullptr;
   jvm.requireClassesAreNotArchived();
   auto calls = std::make_unique<CallCounting>(jvm.vm(), options);
-  if (env == nullptr) return calls;
-  calls->instrument(env, jvm.version(), [&] {
-    if (options.calls.changes_running_loops) return ClassNames();
-    return findLoopingClasses(calls->jvmti(), env, jvm.layout(), jvm.libraries(), options.signal);
-  });
+  if (env != nullptr) calls->instrument(env, jvm.tables(), jvm.version());
   return calls;
 }
 
@@ -84,9 +80,8 @@ void Session::startInJava(JNIEnv* env) {
 
 void Session::jvmHasStarted(JNIEnv* env) {
   if (calls_) {
-    refusals_.attempt({options_.calls.event()}, [&] {
-      calls_->instrument(env, jvm_.version(), [] { return ClassNames(); });
-    });
+    refusals_.attempt({options_.calls.event()},
+                      [&] { calls_->instrument(env, jvm_.tables(), jvm_.version()); });
   }
   startSources(env);
 }

@@ -60,7 +60,7 @@ void addCallOptions(CLI::App& app, CallOptions& calls) {
              calls.node_budget = parseNumber("--call-nodes", text, 1, CallOptions::kLargestBudget);
            });
   app.add_flag("--calls-in-loops", calls.changes_running_loops,
-               "Count a class that is running a hot loop too. That loop stays slow until it ends");
+               "Count a class that is running a loop too. That loop stays slow until it ends");
 }
 
 void addSourceIntervals(CLI::App& app, RecordingOptions& options) {
