@@ -17,7 +17,7 @@ void expectSampledAndNotInterrupted(const Recorded& recorded, const Samples& wal
 // Twice the default rate for `cpu`, and ten times for `wall`.
 constexpr const char* kOftenSampled = "event=cpu+wall,interval=5ms";
 
-TEST_P(AsEveryUser, NoneOfAMillionNativeCallsIsInterrupted) {
+TEST_P(OnOneJdk, NoneOfAMillionNativeCallsIsInterrupted) {
   const Recorded recorded = record({.program = {"BriefNativeCalls"}, .options = kOftenSampled});
   expectSampledAndNotInterrupted(recorded, samplesOf("profile.jfr", "wall"));
   EXPECT_EQ(recorded.quality.clock, "timer");

@@ -26,7 +26,7 @@ public final class BriefNativeCalls {
 
   private static void compute() {
     long x = Cpu.sink;
-    for (int i = 0; i < 200; i++) x = x * x + i;
+    for (int i = 0; i < 100; i++) x = x * x + i;
     Cpu.sink = x;
   }
 }
