@@ -183,8 +183,9 @@ TEST_P(Counted, RedefinitionsThatRaceWithStartAndStopAllStay) {
 }
 
 TEST_P(Counted, ReflectionSeesTheSameClass) {
+  const std::string source = JLOUPE_SOURCE "/tests/jvm/programs/Reflected.java";
   run({jdk().tool("javac"), "-J-XX:TieredStopAtLevel=1", "-parameters", "-cp", "classes", "-d",
-       "classes", JLOUPE_SOURCE "/tests/jvm/programs/Reflected.java"})
+       "classes", source})
       .orThrow();
   launch(java({.program = {"Reflected"}}));
   for (int round = 0; round < 2; ++round) {
@@ -208,20 +209,15 @@ TEST_P(Counted, ARewriteLeavesTheLastOfALimitedMetaspace) {
 }
 
 TEST_P(CountedOnOneJdk, NoThreadIsLeftInAJvmWithoutVirtualThreads) {
-  launch(java({.program = {"Commanded"}, .flags = {"-XX:+UseSerialGC", "-Xint"}}));
-  const auto threadNames = [&] {
-    Words names;
-    for (const auto& task : std::filesystem::directory_iterator("/proc/" + pid_ + "/task")) {
-      names.push_back(readFile(task.path() / "comm"));
-    }
-    return names;
-  };
-  const Words before = threadNames() + Words{"Attach Listener\n"};
+  launch(java({.program = {"Commanded"},
+               .flags = {"-XX:+UseSerialGC", "-Xint", "-XX:+StartAttachListener"}}));
+  // By id, since a thread gets its name only when it first runs.
+  const auto threads = [&] { return namesIn("/proc/" + pid_ + "/task"); };
+  const Words before = threads();
   startCounting();
   stopCounting();
-  awaitCondition("the agent's threads to end",
-                 [&] { return threadNames().size() <= before.size(); });
-  EXPECT_THAT(threadNames(), IsSubsetOf(before));
+  awaitCondition("the agent's threads to end", [&] { return threads().size() <= before.size(); });
+  EXPECT_EQ(threads(), before);
 }
 
 }  // namespace
