@@ -262,7 +262,6 @@ TEST_P(OnOneJdk, AJvmThatExitsOrIsKilledLeavesItsRecording) {
     EXPECT_THAT(recorded.out, HasSubstr("Cpu$Arithmetic.run"));
     EXPECT_EQ(std::ranges::count(qualityOf("profile.jfr").warnings, "unfinished-recording"),
               signal == SIGKILL);
-    fs::remove("/tmp/.java_pid" + pid);
   }
 }
 

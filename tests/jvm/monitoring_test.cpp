@@ -217,7 +217,8 @@ TEST_P(AsOrdinaryUser, AThreadThatEndedUnseenIsUnattributedAndWatchingLeavesNoTr
   EXPECT_THAT(run({tool(), "ps"}).out, ContainsRegex(pid + " .* G1 .* EndedThread\n"));
 
   EXPECT_THAT(namesIn("/proc/" + pid + "/task"), IsSubsetOf(threads));
-  EXPECT_FALSE(fs::exists("/tmp/.java_pid" + pid));
+  // The socket's file would prove nothing: a killed JVM with this id may have left it.
+  EXPECT_THAT(readFile("/proc/net/unix"), Not(HasSubstr("/.java_pid" + pid + ".tmp")));
   EXPECT_EQ(endSurvivor(jvm).out, "ready\n");
 }
 

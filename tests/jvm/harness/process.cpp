@@ -76,6 +76,10 @@ Process::Process(Words command, const std::filesystem::path& folder) {
 // The leader is reaped only here, so until now its id could not go to another process.
 Process::~Process() {
   signalGroup(SIGKILL);
+  // A killed JVM leaves its attach socket, which a later one with the same id would find.
+  siginfo_t end{};
+  waitid(P_PID, pid_, &end, WEXITED | WNOWAIT);
+  unlink(("/tmp/.java_pid" + std::to_string(pid_)).c_str());
   waitpid(pid_, nullptr, 0);
 }
 
