@@ -135,10 +135,10 @@ class WithSecrets : public JvmTest {
 
   // The JDK's own reader also decodes the strings that Java code wrote as characters.
   std::string printedByJfr(const std::string& file) const {
-    return run({jdk().tool("jfr"), "-J-XX:TieredStopAtLevel=1", "print", "--stack-depth", "1",
-                file})
-        .orThrow()
-        .out;
+    const Words print = {jdk().tool("jfr"), "-J-XX:TieredStopAtLevel=1", "print"};
+    std::string text = run(print + Words{"--stack-depth", "1", file}).orThrow().out;
+    std::erase(text, '\0');  // Machine code holds some, and a regular expression ends at the first.
+    return text;
   }
 
   PlantedSecrets secrets{static_cast<unsigned>(jdk().version)};
