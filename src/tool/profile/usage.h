@@ -53,7 +53,6 @@ struct CounterReading {
   std::uint64_t value = 0;
 };
 
-// Each list is in the order of the file's chunks. Other profilers read no clocks.
 // The collections that a recording's live objects have outlived.
 struct LiveSurvey {
   std::uint64_t series = 0;  // The same in all files of one loop of one JVM.
@@ -68,6 +67,7 @@ struct LiveSurvey {
   std::uint64_t unexamined_bytes = 0;  // In large objects that no collection could have freed.
 };
 
+// Each list is in the order of the file's chunks. Other profilers read no clocks.
 struct Usage {
   std::vector<CpuReading> cpu;
   std::vector<VmReading> vm;
