@@ -5,11 +5,11 @@
 
 #include "common/jvm/vm_statistics.h"
 #include "fuzz/target.h"
-#include "tool/cli/annotate.h"
-#include "tool/cli/convert.h"
+#include "tool/cli/commands/annotate.h"
+#include "tool/cli/commands/convert.h"
 #include "tool/cli/formats.h"
-#include "tool/cli/monitoring.h"
-#include "tool/cli/report.h"
+#include "tool/cli/commands/monitoring.h"
+#include "tool/cli/commands/report.h"
 #include "tool/code/library_file.h"
 #include "tool/profile/errors.h"
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/quality.h"
 
 namespace jloupe {
 namespace {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 
 namespace jloupe {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "tool/attach/process_files.h"
+#include "tool/attach/process/process_files.h"
 
 namespace jloupe::attach {
 

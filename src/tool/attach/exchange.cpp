@@ -8,7 +8,7 @@
 #include <array>
 
 #include "tool/attach/agent_library.h"
-#include "tool/attach/deadline.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/jvm_state.h"
 #include "tool/attach/listener.h"
 #include "tool/attach/sockets.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "common/attach/channel.h"
-#include "tool/attach/process.h"
+#include "tool/attach/process/process.h"
 
 namespace jloupe::attach {
 

@@ -5,8 +5,8 @@
 
 #include <csignal>
 
-#include "tool/attach/deadline.h"
-#include "tool/attach/proc.h"
+#include "tool/attach/process/deadline.h"
+#include "tool/attach/process/proc.h"
 
 namespace jloupe::attach {
 namespace {

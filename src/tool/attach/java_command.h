@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/attach/process_files.h"
+#include "tool/attach/process/process_files.h"
 
 namespace jloupe::attach {
 

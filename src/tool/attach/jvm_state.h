@@ -4,7 +4,7 @@
 #include <string>
 
 #include "common/jvm/perf_data.h"
-#include "tool/attach/process_files.h"
+#include "tool/attach/process/process_files.h"
 
 namespace jloupe::attach {
 

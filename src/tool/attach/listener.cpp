@@ -7,7 +7,7 @@
 
 #include <csignal>
 
-#include "tool/attach/deadline.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/jvm_state.h"
 #include "tool/attach/sockets.h"
 

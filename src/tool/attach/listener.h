@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/attach/process.h"
+#include "tool/attach/process/process.h"
 
 namespace jloupe::attach {
 

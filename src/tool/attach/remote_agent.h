@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/attach/channel.h"
-#include "tool/attach/process.h"
+#include "tool/attach/process/process.h"
 #include "tool/profile/units.h"
 
 namespace jloupe::attach {

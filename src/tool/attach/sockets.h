@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "tool/attach/handle.h"
+#include "tool/attach/process/handle.h"
 
 // Unix sockets that never block. The peer sees the ids that we had in these calls.
 

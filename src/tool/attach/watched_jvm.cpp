@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "tool/attach/deadline.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/find_jvm.h"
 #include "tool/attach/java_command.h"
 #include "tool/attach/jvm_description.h"
-#include "tool/attach/proc.h"
+#include "tool/attach/process/proc.h"
 
 namespace jloupe::attach {
 namespace {

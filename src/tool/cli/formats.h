@@ -11,7 +11,7 @@
 #include "tool/export/collapsed.h"
 #include "tool/export/jip/jip.h"
 #include "tool/export/plain_text.h"
-#include "tool/import/jfr/archive.h"
+#include "tool/import/jfr/format/archive.h"
 
 namespace jloupe {
 

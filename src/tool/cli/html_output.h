@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
 namespace jloupe {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "tool/analysis/join.h"
+#include "tool/analysis/code/join.h"
 #include "tool/cli/messages.h"
 #include "tool/import/load.h"
 #include "tool/profile/errors.h"

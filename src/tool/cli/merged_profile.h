@@ -4,7 +4,7 @@
 #include <string>
 
 #include "tool/analysis/summing.h"
-#include "tool/import/jfr/archive.h"
+#include "tool/import/jfr/format/archive.h"
 
 namespace jloupe {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tool/analysis/diff.h"
-#include "tool/analysis/regressions.h"
+#include "tool/analysis/diff/diff.h"
+#include "tool/analysis/diff/regressions.h"
 #include "tool/export/output.h"
 
 namespace jloupe {

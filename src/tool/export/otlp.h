@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
 namespace jloupe {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/profile/text.h"
 
 namespace jloupe {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
 namespace jloupe {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tool/analysis/call_tables.h"
+#include "tool/analysis/tables/call_tables.h"
 #include "tool/export/views/writers.h"
 
 namespace jloupe {

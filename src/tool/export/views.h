@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/analysis/summing.h"
 #include "tool/export/json_writer.h"
 #include "tool/export/output.h"

@@ -11,7 +11,7 @@
 #include "tool/import/collapsed/importer.h"
 #include "tool/import/input.h"
 #include "tool/import/jfr/importer.h"
-#include "tool/import/jfr/survivors.h"
+#include "tool/import/jfr/readers/survivors.h"
 #include "tool/import/perf/importer.h"
 #include "tool/import/xctrace/importer.h"
 #include "tool/profile/errors.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/import/jfr/archive.h"
+#include "tool/import/jfr/format/archive.h"
 #include "tool/import/xctrace/contents.h"
 #include "tool/profile/profile.h"
 

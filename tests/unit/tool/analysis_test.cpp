@@ -3,9 +3,9 @@
 #include <random>
 
 #include "common/options/glob.h"
-#include "tool/analysis/quality.h"
-#include "tool/analysis/tables.h"
-#include "tool/analysis/tree.h"
+#include "tool/analysis/quality/quality.h"
+#include "tool/analysis/tables/tables.h"
+#include "tool/analysis/tables/tree.h"
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 #include "unit/tool/support.h"

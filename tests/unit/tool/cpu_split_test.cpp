@@ -1,4 +1,4 @@
-#include "tool/analysis/cpu_split.h"
+#include "tool/analysis/tables/cpu_split.h"
 
 #include "unit/tool/support.h"
 

@@ -2,9 +2,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "tool/analysis/comparison.h"
-#include "tool/analysis/regressions.h"
-#include "tool/analysis/stable_name.h"
+#include "tool/analysis/diff/comparison.h"
+#include "tool/analysis/diff/regressions.h"
+#include "tool/analysis/query/stable_name.h"
 #include "unit/tool/support.h"
 
 namespace jloupe {

@@ -1,9 +1,9 @@
 #include <random>
 
-#include "tool/analysis/quality.h"
-#include "tool/analysis/tables.h"
-#include "tool/analysis/tree.h"
-#include "tool/import/jfr/cursor.h"
+#include "tool/analysis/quality/quality.h"
+#include "tool/analysis/tables/tables.h"
+#include "tool/analysis/tables/tree.h"
+#include "tool/import/jfr/format/cursor.h"
 #include "tool/import/jfr/rewriter.h"
 #include "tool/import/load.h"
 #include "tool/profile/errors.h"

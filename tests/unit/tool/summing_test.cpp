@@ -1,6 +1,6 @@
 #include <random>
 
-#include "tool/analysis/tables.h"
+#include "tool/analysis/tables/tables.h"
 #include "tool/cli/merged_profile.h"
 #include "tool/import/load.h"
 #include "unit/tool/support.h"

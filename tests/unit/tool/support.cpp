@@ -8,7 +8,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/import/load.h"
 
 namespace jloupe {

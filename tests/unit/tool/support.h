@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "unit/tool/jfr_fixture.h"
 
 namespace jloupe {

@@ -9,8 +9,8 @@
 #include "tool/cli/attached/recompilation.h"
 #include "tool/cli/attached/started_recording.h"
 #include "tool/cli/messages.h"
-#include "tool/cli/record_result.h"
-#include "tool/cli/running_jvm.h"
+#include "tool/cli/commands/record_result.h"
+#include "tool/cli/commands/running_jvm.h"
 #include "tool/launch/linux/injection.h"
 #include "tool/profile/text.h"
 

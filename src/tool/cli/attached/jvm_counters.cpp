@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "tool/attach/watched_jvm.h"
-#include "tool/cli/monitoring.h"
+#include "tool/cli/commands/monitoring.h"
 
 namespace jloupe {
 

@@ -2,7 +2,7 @@
 
 #include "tool/attach/find_jvm.h"
 #include "tool/attach/jvm_description.h"
-#include "tool/cli/monitoring.h"
+#include "tool/cli/commands/monitoring.h"
 #include "tool/monitor/jvm_formats.h"
 
 namespace jloupe {

@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "tool/attach/deadline.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/find_jvm.h"
 #include "tool/cli/attached/interruptions.h"
 #include "tool/cli/attached/recompilation.h"
 #include "tool/cli/attached/started_recording.h"
 #include "tool/cli/messages.h"
 #include "tool/cli/progress.h"
-#include "tool/cli/record_result.h"
-#include "tool/cli/running_jvm.h"
+#include "tool/cli/commands/record_result.h"
+#include "tool/cli/commands/running_jvm.h"
 #include "tool/launch/linux/injection.h"
 
 namespace jloupe {

@@ -5,7 +5,7 @@
 #include <sys/file.h>
 
 #include "common/os/file_names.h"
-#include "tool/attach/process_files.h"
+#include "tool/attach/process/process_files.h"
 #include "tool/cli/messages.h"
 #include "tool/launch/recording_files.h"
 

@@ -6,7 +6,7 @@
 #include "tool/cli/attached/readings.h"
 #include "tool/cli/attached/terminal.h"
 #include "tool/cli/messages.h"
-#include "tool/cli/monitoring.h"
+#include "tool/cli/commands/monitoring.h"
 #include "tool/monitor/reading_formats.h"
 #include "tool/monitor/stat_table.h"
 

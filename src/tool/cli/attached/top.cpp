@@ -2,7 +2,7 @@
 
 #include "tool/cli/attached/readings.h"
 #include "tool/cli/attached/terminal.h"
-#include "tool/cli/monitoring.h"
+#include "tool/cli/commands/monitoring.h"
 #include "tool/profile/text.h"
 
 namespace jloupe {

@@ -1,7 +1,7 @@
 // In place of the rest of this folder, in the portable form.
 
-#include "tool/cli/monitoring.h"
-#include "tool/cli/running_jvm.h"
+#include "tool/cli/commands/monitoring.h"
+#include "tool/cli/commands/running_jvm.h"
 #include "tool/profile/errors.h"
 
 namespace jloupe {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "tool/cli/annotate.h"
+#include "tool/cli/commands/annotate.h"
 #include "tool/cli/syntax/commands.h"
 
 namespace jloupe {

@@ -1,4 +1,4 @@
-#include "tool/cli/convert.h"
+#include "tool/cli/commands/convert.h"
 #include "tool/cli/formats.h"
 #include "tool/cli/jip_properties.h"
 #include "tool/cli/syntax/commands.h"

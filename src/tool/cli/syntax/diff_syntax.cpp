@@ -1,4 +1,4 @@
-#include "tool/cli/diff.h"
+#include "tool/cli/commands/diff.h"
 #include "tool/cli/syntax/commands.h"
 
 namespace jloupe {

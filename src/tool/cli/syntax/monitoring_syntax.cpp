@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "tool/cli/monitoring.h"
+#include "tool/cli/commands/monitoring.h"
 #include "tool/cli/syntax/commands.h"
 
 namespace jloupe {

@@ -4,8 +4,8 @@
 #include "common/options/agent_options.h"
 #include "common/options/quantities.h"
 #include "tool/cli/formats.h"
-#include "tool/cli/record.h"
-#include "tool/cli/running_jvm.h"
+#include "tool/cli/commands/record.h"
+#include "tool/cli/commands/running_jvm.h"
 #include "tool/cli/syntax/commands.h"
 #include "tool/cli/syntax/source_options.h"
 

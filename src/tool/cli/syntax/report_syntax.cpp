@@ -1,4 +1,4 @@
-#include "tool/cli/report.h"
+#include "tool/cli/commands/report.h"
 #include "tool/cli/syntax/commands.h"
 
 namespace jloupe {

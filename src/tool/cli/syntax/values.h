@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/cli/lookup.h"
 
 // The kinds of option that several commands have. A bad value throws UsageError.

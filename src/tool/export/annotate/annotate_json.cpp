@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/export/annotate/chosen_rows.h"
 #include "tool/export/views/parts.h"
 

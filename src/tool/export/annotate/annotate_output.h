@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "tool/analysis/annotation.h"
+#include "tool/analysis/code/annotation.h"
 #include "tool/code/source_finder.h"
 #include "tool/export/output.h"
 

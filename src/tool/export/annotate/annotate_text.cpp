@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/export/annotate/annotate_page.h"
 #include "tool/export/annotate/chosen_rows.h"
 #include "tool/export/views/parts.h"

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
-#include "tool/analysis/listing.h"
-#include "tool/analysis/quality.h"
+#include "tool/analysis/code/listing.h"
+#include "tool/analysis/quality/quality.h"
 
 namespace jloupe::html {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/export/html/stack_table.h"
 
 namespace jloupe::html {

@@ -5,8 +5,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "tool/analysis/cpu_split.h"
-#include "tool/analysis/quality.h"
+#include "tool/analysis/tables/cpu_split.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/analysis/summing.h"
 #include "tool/export/html/page.h"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 
 // What a report says beside its samples.
 

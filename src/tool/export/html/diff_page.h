@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/analysis/diff.h"
+#include "tool/analysis/diff/diff.h"
 #include "tool/export/output.h"
 
 namespace jloupe {

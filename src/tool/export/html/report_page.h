@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/code/source_finder.h"
 #include "tool/export/output.h"
 

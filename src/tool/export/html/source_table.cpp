@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "tool/analysis/tables.h"
+#include "tool/analysis/tables/tables.h"
 
 namespace jloupe::html {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
 // The reports of JIP, the Java Interactive Profiler. Both throw Failure without exact calls.

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <map>
 
-#include "tool/analysis/call_tables.h"
+#include "tool/analysis/tables/call_tables.h"
 #include "tool/profile/java_types.h"
 
 namespace jloupe::jip {

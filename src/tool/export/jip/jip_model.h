@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/analysis/selection.h"
+#include "tool/analysis/query/selection.h"
 
 // Exact calls in the shape that JIP gives them.
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "tool/analysis/call_tables.h"
+#include "tool/analysis/tables/call_tables.h"
 
 namespace jloupe {
 

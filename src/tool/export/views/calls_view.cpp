@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "common/options/glob.h"
-#include "tool/analysis/call_quality.h"
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/call_quality.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/export/views/call_parts.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"

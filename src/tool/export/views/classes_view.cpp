@@ -1,4 +1,4 @@
-#include "tool/analysis/class_table.h"
+#include "tool/analysis/tables/class_table.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "tool/analysis/counter_table.h"
+#include "tool/analysis/tables/counter_table.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"

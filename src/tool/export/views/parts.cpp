@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "tool/analysis/live_quality.h"
+#include "tool/analysis/quality/live_quality.h"
 #include "tool/profile/text.h"
 
 namespace jloupe {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/analysis/tables.h"
+#include "tool/analysis/tables/tables.h"
 #include "tool/export/views.h"
 
 // What several views share.

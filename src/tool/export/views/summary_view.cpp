@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "tool/analysis/live_quality.h"
-#include "tool/analysis/quality.h"
+#include "tool/analysis/quality/live_quality.h"
+#include "tool/analysis/quality/quality.h"
 #include "tool/export/views/call_parts.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/usage_parts.h"

@@ -1,4 +1,4 @@
-#include "tool/analysis/tree.h"
+#include "tool/analysis/tables/tree.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"

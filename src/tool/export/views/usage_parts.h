@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/analysis/cpu_split.h"
+#include "tool/analysis/tables/cpu_split.h"
 #include "tool/export/json_writer.h"
 
 // What the summary and the cpu view share.

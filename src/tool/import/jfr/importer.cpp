@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <future>
 
-#include "tool/import/jfr/constants.h"
-#include "tool/import/jfr/event_reader.h"
-#include "tool/import/jfr/jvm_information.h"
+#include "tool/import/jfr/format/constants.h"
+#include "tool/import/jfr/readers/event_reader.h"
+#include "tool/import/jfr/readers/jvm_information.h"
 #include "tool/profile/errors.h"
 
 namespace jloupe::jfr {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "tool/import/input.h"
-#include "tool/import/jfr/archive.h"
+#include "tool/import/jfr/format/archive.h"
 #include "tool/profile/profile.h"
 
 namespace jloupe::jfr {

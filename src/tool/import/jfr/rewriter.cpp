@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
-#include "tool/import/jfr/constants.h"
-#include "tool/import/jfr/jvm_information.h"
+#include "tool/import/jfr/format/constants.h"
+#include "tool/import/jfr/readers/jvm_information.h"
 #include "tool/import/jfr/text_filter.h"
-#include "tool/import/jfr/transcoder.h"
+#include "tool/import/jfr/format/transcoder.h"
 #include "tool/profile/errors.h"
 
 namespace jloupe::jfr {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "tool/import/jfr/archive.h"
+#include "tool/import/jfr/format/archive.h"
 #include "tool/profile/profile.h"
 
 namespace jloupe::jfr {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tool/import/jfr/jvm_information.h"
-#include "tool/import/jfr/transcoder.h"
+#include "tool/import/jfr/readers/jvm_information.h"
+#include "tool/import/jfr/format/transcoder.h"
 
 namespace jloupe::jfr {
 namespace {

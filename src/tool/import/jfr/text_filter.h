@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "common/jvm/secrets.h"
-#include "tool/import/jfr/constants.h"
+#include "tool/import/jfr/format/constants.h"
 
 namespace jloupe::jfr {
 

@@ -1,0 +1,56 @@
+#include "tool/analysis/tables/class_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "tool/profile/errors.h"
+
+namespace jloupe {
+
+std::vector<ClassRow> classTable(const Selection& selection) {
+  const Profile& profile = selection.profile();
+  const std::string& event = selection.track().event;
+  if (!endsInClass(event)) {
+    throw Failure(fmt::format("the samples of {} have no classes.", event),
+                  "Record with -e alloc, -e live or -e lock, and choose that event.");
+  }
+  const auto classOf = [&](const Sample& sample) {
+    return profile.stacks[profile.stacks[sample.stack].back()].method;
+  };
+  std::map<MethodId, ClassRow> by_class;
+  std::map<MethodId, double> weighted_ages;
+  for (const Sample* sample : selection.samples()) {
+    ClassRow& row = by_class[classOf(*sample)];
+    row.type = classOf(*sample);
+    row.tally += {sample->records, sample->weight};
+    if (!isOfLiveObjects(event)) continue;
+    const Instant end = profile.recordings[profile.threads[sample->thread].recording].end;
+    const Duration age = std::max(end - sample->time, Duration());
+    row.greatest_age = std::max(row.greatest_age.value_or(age), age);
+    weighted_ages[row.type] +=
+        static_cast<double>(age.count()) * static_cast<double>(sample->weight);
+  }
+  if (const std::optional<Selection> objects = selection.beside(objectsOf(event))) {
+    for (const Sample* sample : objects->samples()) {
+      std::optional<std::uint64_t>& count = by_class[classOf(*sample)].objects;
+      count = count.value_or(0) + sample->weight;
+    }
+  }
+
+  std::vector<ClassRow> rows;
+  for (auto& [type, row] : by_class) {
+    if (row.tally.value == 0) continue;
+    if (row.greatest_age) {
+      row.mean_age =
+          Duration(std::llround(weighted_ages[type] / static_cast<double>(row.tally.value)));
+    }
+    rows.push_back(row);
+  }
+  std::ranges::stable_sort(rows, std::greater(),
+                           [](const ClassRow& row) { return row.tally.value; });
+  return rows;
+}
+
+}  // namespace jloupe

@@ -1,0 +1,139 @@
+#include "tool/analysis/tables/tables.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace jloupe {
+
+std::vector<MethodRow> methodTable(const Stacks& stacks, std::span<const WeightedStack> selected) {
+  IdVector<MethodId, MethodRow> sums(stacks.methods().size());
+  IdVector<MethodId, const WeightedStack*> last_counted(stacks.methods().size());
+  std::vector<MethodId> seen;
+  for (const WeightedStack& stack : selected) {
+    for (const FrameId frame : stack.frames) {
+      const MethodId method = stacks[frame].method;
+      const WeightedStack* previous = std::exchange(last_counted[method], &stack);
+      if (previous == nullptr) seen.push_back(method);
+      if (previous != &stack) sums[method].total += stack.tally.value;
+    }
+    const Frame& leaf = stacks[stack.frames.back()];
+    sums[leaf.method].self += stack.tally.value;
+    sums[leaf.method].self_by_kind.at(static_cast<std::size_t>(leaf.kind)) += stack.tally.value;
+  }
+  std::vector<MethodRow> rows;
+  rows.reserve(seen.size());
+  for (const MethodId method : seen) rows.emplace_back(sums[method]).method = method;
+  std::ranges::sort(rows, [&](const MethodRow& a, const MethodRow& b) {
+    return std::tuple(b.self, b.total, stacks[a.method]) <
+           std::tuple(a.self, a.total, stacks[b.method]);
+  });
+  return rows;
+}
+
+std::vector<LineRow> lineTable(const Stacks& stacks, std::span<const WeightedStack> selected) {
+  absl::flat_hash_map<std::pair<MethodId, std::int32_t>, std::uint64_t> sums;
+  for (const WeightedStack& stack : selected) {
+    const Frame& leaf = stacks[stack.frames.back()];
+    sums[{leaf.method, leaf.line}] += stack.tally.value;
+  }
+  std::vector<LineRow> rows;
+  rows.reserve(sums.size());
+  for (const auto& [place, self] : sums) rows.push_back({place.first, place.second, self});
+  std::ranges::sort(rows, [&](const LineRow& a, const LineRow& b) {
+    return std::tuple(b.self, stacks[a.method], a.line) <
+           std::tuple(a.self, stacks[b.method], b.line);
+  });
+  return rows;
+}
+
+std::vector<LineRow> javaLineTable(const Stacks& stacks, std::span<const WeightedStack> selected) {
+  std::vector<WeightedStack> trimmed;
+  for (WeightedStack stack : selected) {
+    while (!stack.frames.empty() && stacks[stack.frames.back()].line == kNoLine) {
+      stack.frames = stack.frames.first(stack.frames.size() - 1);
+    }
+    if (!stack.frames.empty()) trimmed.push_back(stack);
+  }
+  return lineTable(stacks, trimmed);
+}
+
+std::vector<LineRow> blamedLineTable(const Selection& selection,
+                                     std::span<const WeightedStack> selected) {
+  static constexpr auto kWaitingCode = std::to_array<std::string_view>(
+      {"java.util.concurrent.locks.", "java.util.concurrent.Semaphore", "java.lang.VirtualThread.",
+       "java.lang.System$", "jdk.internal.misc.VirtualThreads.", "jdk.internal.vm.Continuation.",
+       "java.lang.Thread.sleep", "java.lang.Object.wait"});
+  const Stacks& stacks = selection.profile().stacks;
+  const auto isPassedOver = [&](FrameId frame) {
+    return stacks[frame].line == kNoLine || std::ranges::any_of(kWaitingCode, [&](auto prefix) {
+             return stacks.nameOf(frame).starts_with(prefix);
+           });
+  };
+  const std::string& event = selection.track().event;
+  if (event != kLockEvent && event != kWallEvent) return javaLineTable(stacks, selected);
+  std::vector<WeightedStack> trimmed(selected.begin(), selected.end());
+  for (WeightedStack& stack : trimmed) {
+    while (stack.frames.size() > 1 && isPassedOver(stack.frames.back())) {
+      stack.frames = stack.frames.first(stack.frames.size() - 1);
+    }
+  }
+  return javaLineTable(stacks, trimmed);
+}
+
+IdVector<ThreadId, StateTimes> stateTable(const Selection& selection) {
+  IdVector<ThreadId, StateTimes> times(selection.profile().threads.size());
+  for (const Sample* sample : selection.samples()) {
+    if (sample->state == ThreadState::Unknown) continue;
+    times[sample->thread].at(static_cast<std::size_t>(sample->state)) += sample->weight;
+  }
+  return times;
+}
+
+std::vector<ThreadRow> threadTable(const Selection& selection) {
+  std::vector<ThreadRow> rows(selection.profile().threads.size());
+  const auto add = [&](ThreadId thread, const Tally& tally) {
+    ThreadRow& row = rows[static_cast<std::size_t>(thread)];
+    row.thread = thread;
+    row.tally += tally;
+  };
+  for (const ThreadSum& sum : selection.track().thread_sums) add(sum.thread, sum.selected);
+  if (selection.track().thread_sums.empty()) {
+    for (const Sample* sample : selection.samples()) {
+      add(sample->thread, {sample->records, sample->weight});
+    }
+  }
+  std::erase_if(rows,
+                [](const ThreadRow& row) { return row.tally.samples + row.tally.value == 0; });
+  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.tally.value; });
+  return rows;
+}
+
+std::vector<RoleRow> roleTable(const Selection& selection) {
+  std::map<ThreadRole, Tally> sums;
+  for (const ThreadRow& row : threadTable(selection)) {
+    sums[selection.profile().threads[row.thread].role] += row.tally;
+  }
+  std::vector<RoleRow> rows;
+  rows.reserve(sums.size());
+  for (const auto& [role, tally] : sums) rows.push_back({role, tally});
+  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.tally.value; });
+  return rows;
+}
+
+IdVector<RecordingId, Tally> recordingTotals(const Profile& profile, const Track& track) {
+  IdVector<RecordingId, Tally> totals(profile.recordings.size());
+  for (const ThreadSum& sum : track.thread_sums) {
+    totals[profile.threads[sum.thread].recording] += sum.all;
+  }
+  if (!track.thread_sums.empty()) return totals;
+  for (const Sample& sample : track.samples) {
+    totals[profile.threads[sample.thread].recording] += {sample.records, sample.weight};
+  }
+  return totals;
+}
+
+}  // namespace jloupe

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tool/analysis/query/selection.h"
+
+// Each table comes with its largest row first.
+
+namespace jloupe {
+
+struct MethodRow {
+  MethodId method{};
+  std::uint64_t self = 0;
+  std::uint64_t total = 0;  // A sample counts once, however often the method is on its stack.
+  std::array<std::uint64_t, kFrameKindCount> self_by_kind{};
+};
+
+struct LineRow {
+  MethodId method{};
+  std::int32_t line = kNoLine;
+  std::uint64_t self = 0;
+};
+
+struct ThreadRow {
+  ThreadId thread{};
+  Tally tally;
+};
+
+using StateTimes = std::array<std::uint64_t, kThreadStates.size()>;
+
+struct RoleRow {
+  ThreadRole role{};
+  Tally tally;
+};
+
+std::vector<MethodRow> methodTable(const Stacks& stacks, std::span<const WeightedStack> selected);
+std::vector<LineRow> lineTable(const Stacks& stacks, std::span<const WeightedStack> selected);
+std::vector<ThreadRow> threadTable(const Selection& selection);
+std::vector<RoleRow> roleTable(const Selection& selection);
+
+// Of the samples that have a state, by thread. Where samples were summed across processes, one
+// thread has those of all its namesakes.
+IdVector<ThreadId, StateTimes> stateTable(const Selection& selection);
+
+// Each stack's time goes to its innermost frame that has a line, so that the time in an intrinsic
+// or a system call shows at the line that made the call.
+std::vector<LineRow> javaLineTable(const Stacks& stacks, std::span<const WeightedStack> selected);
+// The same for the selection's event: a wait goes to the line outside the JDK's own waiting code.
+std::vector<LineRow> blamedLineTable(const Selection& selection,
+                                     std::span<const WeightedStack> selected);
+
+// Of all the track's samples, whatever the filter.
+IdVector<RecordingId, Tally> recordingTotals(const Profile& profile, const Track& track);
+
+}  // namespace jloupe

@@ -1,0 +1,48 @@
+#include "tool/cli/commands/annotate.h"
+
+#include <langinfo.h>
+#include <unistd.h>
+
+#include <clocale>
+
+#include "tool/analysis/code/join.h"
+#include "tool/cli/merged_profile.h"
+#include "tool/cli/commands/report.h"
+#include "tool/profile/errors.h"
+
+namespace jloupe {
+namespace {
+
+// A pager in any other locale shows the bytes of the characters that draw arrows.
+bool localeIsUtf8() {
+  std::setlocale(LC_CTYPE, "");
+  const bool is_utf8 = std::string_view(nl_langinfo(CODESET)) == "UTF-8";
+  std::setlocale(LC_CTYPE, "C");
+  return is_utf8;
+}
+
+}  // namespace
+
+int run(const AnnotateCommand& command) {
+  for (const std::string& library : command.options.libraries) {
+    if (!LibraryFile(library).isElf()) {
+      throw Failure(fmt::format("cannot read {} as a library.", library),
+                    "--library takes a copy of a file that the JVM had loaded, such as libjvm.so.");
+    }
+  }
+  AnnotateLayout layout = command.layout;
+  layout.is_unicode = localeIsUtf8();
+  const bool names_nothing = command.files.empty() && command.code.empty();
+  Profile profile = loadJoined(names_nothing ? defaultFiles() : command.files, command.code);
+  const bool has_samples = profile.code_logs.empty();
+  if (!has_samples) adoptAllCode(profile);
+  Annotation annotation = has_samples ? Annotation(profile, command.filter, command.options)
+                                      : Annotation(profile, command.options);
+  SourceFinder sources(profile, command.sources);
+  Output out(STDOUT_FILENO, "standard output");
+  (command.json ? writeAnnotationJson : writeAnnotationText)(annotation, sources, layout, out);
+  out.flush();
+  return 0;
+}
+
+}  // namespace jloupe

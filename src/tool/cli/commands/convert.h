@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tool/analysis/query/selection.h"
+#include "tool/cli/html_output.h"
+#include "tool/export/collapsed.h"
+#include "tool/export/jip/jip.h"
+#include "tool/export/plain_text.h"
+
+namespace jloupe {
+
+struct ConvertCommand {
+  std::vector<std::string> files;
+  std::vector<std::string> code;
+  std::string output;
+  std::string format;
+  Filter filter;
+  CollapsedOptions options;
+  SourceOptions source;
+  JipLayout jip;
+  TextLayout text;
+};
+
+int run(const ConvertCommand& command);
+
+}  // namespace jloupe

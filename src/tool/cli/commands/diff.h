@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tool/analysis/diff/regressions.h"
+#include "tool/analysis/query/selection.h"
+
+namespace jloupe {
+
+struct DiffCommand {
+  std::vector<std::string> base;
+  std::vector<std::string> candidate;
+  std::string output = "-";
+  Filter filter;
+  Measure measure = Measure::Time;
+  DiffFocus focus;
+  std::optional<double> fail_over;  // A part of the base value, such as 0.05.
+  std::size_t top = 15;             // 0 for all rows.
+  bool json = false;
+};
+
+int run(const DiffCommand& command);
+
+}  // namespace jloupe

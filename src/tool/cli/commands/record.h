@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tool/cli/html_output.h"
+#include "tool/cli/jip_properties.h"
+#include "tool/cli/commands/report.h"
+#include "tool/launch/agent.h"
+
+namespace jloupe {
+
+struct RecordCommand {
+  RecordingOptions recording;
+  std::string output = kDefaultFile;
+  std::string format;
+  SourceOptions source;
+  JipOutput jip;
+  bool is_quiet = false;
+  std::optional<std::string> xctrace_template;  // Set if xctrace records.
+  std::vector<std::string> target;              // Before "--": a running JVM.
+  std::vector<std::string> command;             // After "--".
+};
+
+int run(const RecordCommand& command);
+int recordWithXctrace(const RecordCommand& command);
+
+}  // namespace jloupe

@@ -1,0 +1,113 @@
+#include "tool/cli/commands/record_result.h"
+
+#include <unistd.h>
+
+#include "common/os/file_names.h"
+#include "tool/analysis/tables/tables.h"
+#include "tool/cli/messages.h"
+#include "tool/cli/commands/report.h"
+#include "tool/import/load.h"
+#include "tool/launch/recording_files.h"
+
+namespace jloupe {
+namespace {
+
+void nameFiles(const Selection& selection) {
+  const Profile& profile = selection.profile();
+  const auto totals = recordingTotals(profile, selection.track());
+  auto total = totals.begin();
+  for (const Recording& recording : profile.recordings) {
+    std::string text = "Wrote " + recording.file;
+    if (profile.recordings.size() > 1) {
+      const Track& track = selection.track();
+      text += fmt::format(": {} of {}", formatValue(total->value, track.unit),
+                          track.event == kCpuEvent ? "CPU" : track.event);
+      if (recording.jvm && !recording.jvm->main_class.empty()) {
+        text += " in " + recording.jvm->main_class;
+      }
+    }
+    say(text);
+    ++total;
+  }
+}
+
+// With many JVMs, the busiest one's file keeps the suggested commands short.
+std::string suggestedCommand(const Selection& selection, std::span<const std::string> files) {
+  constexpr std::size_t kLongestCommand = 60;
+  std::string all = reportCommandLine(files, {});
+  if (all.size() <= kLongestCommand) return all;
+  const auto totals = recordingTotals(selection.profile(), selection.track());
+  const auto busiest = std::ranges::max_element(totals, {}, &Tally::value) - totals.begin();
+  const std::string& file = selection.profile().recordings[static_cast<RecordingId>(busiest)].file;
+  return reportCommandLine({&file, 1}, {});
+}
+
+}  // namespace
+
+Destination planDestination(const std::string& output, const std::string& format_name,
+                            const SourceOptions& source) {
+  const std::filesystem::path path(output);
+  const bool plain_name = format_name.empty() && output != "-" && !path.has_extension();
+  const Format& format = chooseFormat(plain_name ? "jfr" : format_name, output);
+  checkSourceOptions(format, source);
+  Destination destination{path, output, &format, source};
+  if (destination.usesStdout()) {
+    destination.recording = kDefaultFile;
+  } else if (format.keeps_all_events) {
+    destination.conversion = nullptr;
+  } else if (path == destination.recording.replace_extension(".jfr")) {
+    throw UsageError(fmt::format("{} is the recording's own name.", output),
+                     fmt::format("Give the {} output another extension.", format.name));
+  }
+  if (output.empty()) throw UsageError("-o needs the name of a file.");
+  if (!destination.usesStdout()) requireCreatable(path);
+  requireCreatable(destination.recording);
+  return destination;
+}
+
+Destination planDestination(const RecordCommand& command) {
+  Destination destination = planDestination(command.output, command.format, command.source);
+  if (destination.conversion != nullptr && destination.conversion->needs_calls &&
+      !parseRecording(command.recording).calls.is_on) {
+    throw UsageError(fmt::format("{} holds exact calls.", destination.conversion->name),
+                     "Add -e calls, or choose another format, such as -o report.html.");
+  }
+  destination.jip = command.jip;
+  destination.is_quiet = command.is_quiet;
+  for (const JipReport& report : command.jip.reports) requireCreatable(report.path);
+  return destination;
+}
+
+Destination renamed(Destination destination, const std::string& recording) {
+  if (destination.recording == recording) return destination;
+  destination.recording = recording;
+  if (!destination.usesStdout()) {
+    destination.output = stemOf(recording) + extensionOf(destination.output);
+  }
+  return destination;
+}
+
+void presentResult(std::span<const std::string> files, const Destination& destination) {
+  const Format* format = destination.conversion;
+  Profile profile;
+  jfr::Archive archive;
+  loadReadable(files, profile, format != nullptr && format->keeps_all_events ? &archive : nullptr);
+  const Selection selection(profile, {});
+  if (!destination.is_quiet) nameFiles(selection);
+  const auto write = [&](const Format& chosen, const std::string& path) {
+    writeFile(chosen,
+              {selection, archive, {}, destination.source, destination.jip.layout, path, files});
+    if (path != "-" && !destination.is_quiet) say("Wrote " + path);
+  };
+  if (format != nullptr) write(*format, destination.output);
+  for (const auto& [name, path] : destination.jip.reports) write(chooseFormat(name, path), path);
+  if (destination.is_quiet) return;
+
+  ViewOptions options;
+  options.command = suggestedCommand(selection, files);
+  Output out(destination.usesStdout() ? STDERR_FILENO : STDOUT_FILENO, "the summary");
+  views().front().write_text(selection, options, out);
+  out.flush();
+}
+
+}  // namespace jloupe

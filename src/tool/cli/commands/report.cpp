@@ -1,0 +1,84 @@
+#include "tool/cli/commands/report.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/options/glob.h"
+#include "tool/analysis/quality/quality.h"
+#include "tool/analysis/tables/tables.h"
+#include "tool/cli/lookup.h"
+#include "tool/cli/merged_profile.h"
+#include "tool/cli/messages.h"
+#include "tool/import/load.h"
+#include "tool/profile/text.h"
+
+namespace jloupe {
+namespace {
+
+bool anyMethodMatches(const Selection& selection, std::span<const std::string> globs) {
+  return std::ranges::any_of(methodTable(selection.profile().stacks, selection.stacks()),
+                             [&](const MethodRow& row) {
+                               return matchesAnyGlob(globs, selection.profile().stacks[row.method]);
+                             });
+}
+
+}  // namespace
+
+std::string reportCommandLine(std::span<const std::string> files, const Filter& filter) {
+  std::string line = "jloupe report";
+  if (!std::ranges::equal(files, defaultFiles())) {
+    for (const std::string& file : files) line.append(" ").append(shellQuoted(file));
+  }
+  if (!filter.event.empty()) line += " -e " + shellQuoted(filter.event);
+  for (const std::string& glob : filter.threads) line += " --thread " + shellQuoted(glob);
+  for (const ThreadRole role : filter.roles) line.append(" --role ") += roleName(role);
+  for (const ThreadState state : filter.states) line.append(" --state ") += stateName(state);
+  for (const std::string& glob : filter.processes) line += " --process " + shellQuoted(glob);
+  for (const std::string& glob : filter.include) line += " --include " + shellQuoted(glob);
+  for (const std::string& glob : filter.include_on) line += " --include-on " + shellQuoted(glob);
+  for (const std::string& glob : filter.exclude) line += " --exclude " + shellQuoted(glob);
+  if (filter.from) line += " --from " + formatExactly(*filter.from);
+  if (filter.to) line += " --to " + formatExactly(*filter.to);
+  return line;
+}
+
+int run(const ReportCommand& command) {
+  const View& view = lookUp(views(), command.view, "view");
+  if (!command.options.methods.empty() && !view.takes_methods) {
+    throw UsageError(fmt::format("the {} view does not take --method.", view.name),
+                     "Add --view callers, or keep the samples under a method with --include.");
+  }
+  if (command.options.operations && view.name != "counters") {
+    throw UsageError("--ops is for the counters view.", "Add --view counters.");
+  }
+  const std::vector<std::string> files = command.files.empty() ? defaultFiles() : command.files;
+  const Profile profile = loadMerged(files, command.code, command.filter, view.detail);
+  requireSamples(profile);
+  Filter filter = command.filter;
+  if (view.event_of != nullptr && (filter.event.empty() || !view.takes_other_event)) {
+    const std::string own = view.event_of(profile);
+    if (filter.event != kCountsEvent) filter.event = own;
+  }
+  const Selection selection(profile, filter);
+  ViewOptions options = command.options;
+  options.command = reportCommandLine(files, command.filter);
+  for (const std::string& log : command.code) options.command += " --code " + shellQuoted(log);
+
+  if (!view.shows_warnings && (view.name != "counters" || !profile.tracks.empty()))
+    say(inputWarnings(selection));
+  if (!options.methods.empty() && !selection.samples().empty() &&
+      !anyMethodMatches(selection, options.methods)) {
+    say("No sampled method matches --method. A glob must match a whole name, as in '*HashMap*'.");
+  }
+  Output out(STDOUT_FILENO, "standard output");
+  if (command.json) {
+    writeJson(view, selection, options, out);
+  } else {
+    view.write_text(selection, options, out);
+  }
+  out.flush();
+  return 0;
+}
+
+}  // namespace jloupe

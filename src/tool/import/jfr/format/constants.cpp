@@ -1,0 +1,86 @@
+#include "tool/import/jfr/format/constants.h"
+
+namespace jloupe::jfr {
+
+void forEachConstant(Cursor checkpoint, const Metadata& metadata,
+                     absl::FunctionRef<void(const Type&, std::uint64_t, std::string_view)> visit) {
+  checkpoint.skipVarints(3);  // Start, duration, and the distance to the previous checkpoint.
+  checkpoint.byte();          // Why it was written.
+  for (std::size_t pools = checkpoint.count(); pools > 0; --pools) {
+    const Type* type = metadata.find(checkpoint.varint());
+    if (type == nullptr) throw Malformed();
+    for (std::size_t left = checkpoint.count(); left > 0; --left) {
+      const std::uint64_t key = checkpoint.varint();
+      const char* start = checkpoint.position();
+      skipValue(checkpoint, *type);
+      visit(*type, key, {start, checkpoint.position()});
+    }
+  }
+  if (checkpoint.remaining() != 0) throw Malformed();
+}
+
+// A pool may come many times, and a key too. As in the JDK's reader, the earliest checkpoint wins.
+Constants::Constants(const Chunk& chunk, Damage& damage)
+    : bytes_(chunk.bytes), string_type_(chunk.metadata->find("java.lang.String")) {
+  const Type* pool_type = nullptr;
+  Pool* pool = nullptr;
+  const auto add = [&](const Type& type, std::uint64_t key, std::string_view value) {
+    if (&type != pool_type) pool = &pools_[pool_type = &type];
+    (*pool)[key] = {static_cast<std::uint32_t>(value.data() - bytes_.data()),
+                    static_cast<std::uint32_t>(value.size())};
+  };
+  for (auto event = chunk.events.rbegin(); event != chunk.events.rend(); ++event) {
+    if (event->type != nullptr) continue;
+    try {
+      forEachConstant(chunk.fieldsOf(*event), *chunk.metadata, add);
+    } catch (const Malformed&) {
+      damage.corrupt = true;
+    }
+  }
+}
+
+std::optional<std::string_view> Constants::bytesOf(const Type* pool, std::uint64_t key) const {
+  const auto constants = pools_.find(pool);
+  if (constants == pools_.end()) return std::nullopt;
+  const auto place = constants->second.find(key);
+  if (place == constants->second.end()) return std::nullopt;
+  return bytes_.substr(place->second.offset, place->second.size);
+}
+
+std::optional<Record> Constants::find(const Type* pool, std::uint64_t key) const {
+  const auto bytes = bytesOf(pool, key);
+  if (!bytes || pool->encoding != Encoding::Struct) return std::nullopt;
+  Cursor cursor(*bytes);
+  return Record(*pool, cursor);
+}
+
+std::optional<Record> Constants::follow(const Record& record, std::string_view field) const {
+  const Field* reference = record.field(field);
+  if (reference == nullptr || reference->encoding != Encoding::Key) return std::nullopt;
+  return find(reference->type, record.number(field));
+}
+
+std::string Constants::text(const Record& record, std::string_view field,
+                            std::size_t longest) const {
+  const Field* source = record.field(field);
+  if (source == nullptr || source->is_array) return {};
+  if (source->encoding == Encoding::Key) return text(source->type, record.number(field), longest);
+  return source->encoding == Encoding::String ? decodeString(record.bytes(field), longest) : "";
+}
+
+std::string Constants::text(const Type* pool, std::uint64_t key, std::size_t longest) const {
+  const auto bytes = bytesOf(pool, key);
+  if (!bytes) return {};
+  const bool wraps_string = !pool->fields.empty() && !pool->fields[0].is_array &&
+                            pool->fields[0].encoding == Encoding::String;
+  return pool->encoding == Encoding::String || wraps_string ? decodeString(*bytes, longest) : "";
+}
+
+std::string Constants::decodeString(std::string_view bytes, std::size_t longest) const {
+  Cursor cursor(bytes);
+  if (StringEncoding{cursor.byte()} != StringEncoding::Pooled) return Cursor(bytes).string(longest);
+  const auto pooled = bytesOf(string_type_, cursor.varint());
+  return pooled ? Cursor(*pooled).string(longest) : "";
+}
+
+}  // namespace jloupe::jfr

@@ -1,0 +1,142 @@
+#include "tool/import/jfr/format/metadata.h"
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include "tool/import/jfr/format/cursor.h"
+
+namespace jloupe::jfr {
+namespace {
+
+// Metadata is a tree like XML's, whose text is in a table before it.
+struct Element {
+  std::string_view name;
+  std::vector<std::pair<std::string_view, std::string_view>> attributes;
+  std::vector<Element> children;
+
+  std::string_view operator[](std::string_view key) const {
+    for (const auto& [attribute, value] : attributes) {
+      if (attribute == key) return value;
+    }
+    return {};
+  }
+};
+
+constexpr int kDeepestElement = 16;
+constexpr std::size_t kLargestMetadata = std::size_t{16} << 20;  // JDK 25's is 0.1 MB.
+constexpr std::size_t kLongestName = 256;
+
+Element readElement(Cursor& cursor, std::span<const std::string> strings, int depth) {
+  if (depth > kDeepestElement) throw Malformed();
+  const auto string = [&]() -> std::string_view {
+    const std::uint64_t index = cursor.varint();
+    if (index >= strings.size()) throw Malformed();
+    return strings[index];
+  };
+  Element element{string(), {}, {}};
+  for (std::size_t left = cursor.count(); left > 0; --left) {
+    const std::string_view key = string();
+    element.attributes.emplace_back(key, string());
+  }
+  for (std::size_t left = cursor.count(); left > 0; --left) {
+    element.children.push_back(readElement(cursor, strings, depth + 1));
+  }
+  return element;
+}
+
+std::uint64_t parseId(std::string_view text) {
+  std::int64_t id = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), id).ec != std::errc{}) {
+    throw Malformed();
+  }
+  return static_cast<std::uint64_t>(id);
+}
+
+// JDK 9 and 10 had the same types under other names.
+std::string currentName(std::string_view name) {
+  constexpr std::string_view kOldTypes = "com.oracle.jfr.types.";
+  constexpr std::string_view kOldEvents = "com.oracle.jdk.";
+  name = name.substr(0, kLongestName);
+  if (name.starts_with(kOldTypes)) return "jdk.types." + std::string(name.substr(kOldTypes.size()));
+  if (name.starts_with(kOldEvents)) return "jdk." + std::string(name.substr(kOldEvents.size()));
+  return std::string(name);
+}
+
+Encoding encodingOf(const Element& type) {
+  const std::string_view name = type["name"];
+  if (name == "long" || name == "int" || name == "short" || name == "char") return Encoding::Varint;
+  if (name == "boolean" || name == "byte") return Encoding::Byte;
+  if (name == "float") return Encoding::Float;
+  if (name == "double") return Encoding::Double;
+  if (name == "java.lang.String") return Encoding::String;
+  // A struct without fields would take no bytes, and so escape the bound on counts.
+  const bool has_fields = std::ranges::count(type.children, "field", &Element::name) > 0;
+  return has_fields ? Encoding::Struct : Encoding::Unknown;
+}
+
+Field readField(const Element& element, const Metadata& metadata) {
+  Field field{.name = std::string(element["name"].substr(0, kLongestName)),
+              .type = metadata.find(parseId(element["class"])),
+              .is_array = element["dimension"] == "1"};
+  if (field.type == nullptr) return field;
+  field.encoding = element["constantPool"] == "true" ? Encoding::Key : field.type->encoding;
+  for (const Element& annotation : element.children) {
+    if (annotation["value"] != "TICKS") continue;
+    const Type* kind = metadata.find(parseId(annotation["class"]));
+    if (kind != nullptr && kind->name == "jdk.jfr.Timestamp") field.ticks = TickUnit::Timestamp;
+    if (kind != nullptr && kind->name == "jdk.jfr.Timespan") field.ticks = TickUnit::Timespan;
+  }
+  return field;
+}
+
+bool isOneVarint(const Field& field) {
+  return !field.is_array && (field.encoding == Encoding::Varint || field.encoding == Encoding::Key);
+}
+
+}  // namespace
+
+std::size_t Type::indexOf(std::string_view field) const {
+  return static_cast<std::size_t>(std::ranges::find(fields, field, &Field::name) - fields.begin());
+}
+
+Metadata::Metadata(std::string_view bytes) {
+  if (bytes.size() > kLargestMetadata) throw Malformed();
+  bytes_ = bytes;
+  Cursor cursor(bytes);
+  std::vector<std::string> strings;
+  for (std::size_t left = cursor.count(); left > 0; --left) strings.push_back(cursor.string());
+  const Element root = readElement(cursor, strings, 0);
+  const auto declarations = std::ranges::find(root.children, "metadata", &Element::name);
+  if (declarations == root.children.end()) throw Malformed();
+
+  // Fields name their types by id, in any order, so all types come first.
+  for (const Element& element : declarations->children) {
+    Type& type = types_.emplace_back();
+    type.id = parseId(element["id"]);
+    type.name = currentName(element["name"]);
+    type.encoding = encodingOf(element);
+    by_id_[type.id] = &type;
+    by_name_[type.name] = &type;
+  }
+  for (std::size_t i = 0; i < types_.size(); ++i) {
+    Type& type = types_[i];
+    for (const Element& child : declarations->children[i].children) {
+      if (child.name == "field") type.fields.push_back(readField(child, *this));
+    }
+    type.only_varints =
+        type.encoding == Encoding::Struct && std::ranges::all_of(type.fields, isOneVarint);
+  }
+}
+
+const Type* Metadata::find(std::uint64_t id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+const Type* Metadata::find(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
+}
+
+}  // namespace jloupe::jfr

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tool/import/jfr/format/constants.h"
+
+namespace jloupe::jfr {
+
+struct MethodName {
+  std::string holder;  // A class, or else a library.
+  std::string shown;   // With its class, if it is a Java method.
+};
+
+MethodName nameOf(const std::optional<Record>& method, bool is_java, const Constants& constants);
+
+}  // namespace jloupe::jfr

@@ -1,0 +1,109 @@
+#include "tool/import/jfr/readers/settings.h"
+
+#include <absl/strings/numbers.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace jloupe::jfr {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view kExecutionSample = "jdk.ExecutionSample";
+constexpr std::string_view kNativeMethodSample = "jdk.NativeMethodSample";
+constexpr std::string_view kCpuTimeSample = "jdk.CPUTimeSample";
+constexpr std::string_view kWallClockSample = "profiler.WallClockSample";
+
+constexpr auto kAsyncProfilerCpuEvents =
+    std::to_array<std::string_view>({"", "cpu", "cpu-clock", "ctimer", "itimer"});
+
+std::optional<Duration> parseInterval(std::string_view text) {
+  const std::optional<Duration> interval = parseDuration(text, 1ns);
+  return interval > 0ns && interval <= 24h ? interval : std::nullopt;
+}
+
+}  // namespace
+
+bool isSampleType(std::string_view type) {
+  return type == kExecutionSample || type == kNativeMethodSample || type == kCpuTimeSample ||
+         type == kWallClockSample;
+}
+
+void Settings::set(std::string_view type, const std::string& name, const std::string& value) {
+  if (recorder_ != Recorder::Jdk) {
+    values_[name] = value;
+  } else if (isSampleType(type) && parseInterval(value)) {
+    // The JDK also records the settings that follow a recording's end, which have no period.
+    values_[fmt::format("{}#{}", type, name)] = value;
+  }
+}
+
+void Settings::setSampling(std::string event, Sampling sampling) {
+  stated_ = {std::move(event), Unit::Nanoseconds, std::move(sampling)};
+}
+
+SampleMeaning Settings::meaningOf(std::string_view type, std::string_view state) const {
+  if (stated_ && type == kExecutionSample) return *stated_;
+  SampleMeaning meaning =
+      recorder_ == Recorder::Jdk ? jdkMeaning(type) : asyncProfilerMeaning(type, state);
+  if (meaning.event != kWallEvent) return meaning;
+  const auto* row = std::ranges::find(kThreadStates, state, &ThreadStateRow::jfr_name);
+  if (row != kThreadStates.end()) meaning.state = row->state;
+  // To async-profiler, every thread that is off the CPU sleeps.
+  if (recorder_ != Recorder::Jloupe && meaning.state == ThreadState::Sleeping) {
+    meaning.state = ThreadState::Waiting;
+  }
+  return meaning;
+}
+
+std::uint64_t Settings::allocationInterval() const {
+  std::uint32_t bytes = 0;
+  return absl::SimpleAtoi(std::string(get("alloc")), &bytes) && bytes > 0 ? bytes : 512 << 10;
+}
+
+SampleMeaning Settings::asyncProfilerMeaning(std::string_view type, std::string_view state) const {
+  const std::string_view event = get("event");
+  // Asked for both, it gives CPU samples no state. Asked for wall time alone, it names no event.
+  const bool has_wall = !get("wall").empty();
+  if (type == kWallClockSample || event == "wall" ||
+      (has_wall && (event.empty() || state != "STATE_DEFAULT"))) {
+    const bool own_interval = parseInterval(get("wall")).has_value();
+    const bool wall_alone = event.empty() || event == "wall";
+    const std::string_view setting = own_interval || !wall_alone ? "wall" : "interval";
+    return {"wall", Unit::Nanoseconds, sampling("wall", setting, 50ms)};
+  }
+  const std::string clock(get("engine").empty() ? event : get("engine"));
+  if (std::ranges::count(kAsyncProfilerCpuEvents, event) > 0) {
+    return {std::string(kCpuEvent), Unit::Nanoseconds, sampling(clock, "interval", 10ms)};
+  }
+  return {std::string(event), Unit::Samples, {.clock = clock}};
+}
+
+SampleMeaning Settings::jdkMeaning(std::string_view type) const {
+  if (type == kCpuTimeSample) {
+    Sampling timer = sampling("jfr-cpu-time", fmt::format("{}#throttle", type), 0ns);
+    timer.interval_is_assumed = false;  // Each sample states its own.
+    return {std::string(kCpuEvent), Unit::Nanoseconds, timer};
+  }
+  std::string_view event = has_cpu_time_samples_ ? "execution" : kCpuEvent;
+  if (type == kNativeMethodSample) event = "native";
+  if (type == kWallClockSample) event = "wall";
+  return {std::string(event), Unit::Nanoseconds,
+          sampling("jfr-period", fmt::format("{}#period", type), 20ms)};
+}
+
+Sampling Settings::sampling(std::string clock, std::string_view setting, Duration fallback) const {
+  // async-profiler records 0 for its default.
+  return {.clock = std::move(clock),
+          .interval = parseInterval(get(setting)).value_or(fallback),
+          .interval_is_assumed = !parseInterval(get(setting)) && get(setting) != "0"};
+}
+
+std::string_view Settings::get(std::string_view setting) const {
+  const auto found = values_.find(setting);
+  return found == values_.end() ? std::string_view() : found->second;
+}
+
+}  // namespace jloupe::jfr

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "tool/import/jfr/format/constants.h"
+#include "tool/import/jfr/readers/frame_cache.h"
+#include "tool/profile/profile.h"
+
+namespace jloupe::jfr {
+
+// Turns the stack traces that a chunk's samples use into the profile's stacks. They are read
+// together, in file order: reading each at its sample would spend most of the time on cache misses.
+class StackResolver {
+ public:
+  StackResolver(const Metadata& metadata, const Constants& constants, Recorder recorder,
+                Stacks& stacks);
+
+  // Returns a ticket, which resolveRequests() maps to the stack. Only that touches the profile.
+  // A `leaf` that is not empty is added as the innermost frame.
+  StackId request(std::uint64_t key, const std::string& leaf = {});
+  void locateRequests();  // After the last request, and before resolving them.
+  // Does a part of the resolving ahead, without touching the profile. False if none was left.
+  bool scanBatch();
+  IdVector<StackId, StackId> resolveRequests();
+
+ private:
+  struct NamedMethod {
+    MethodId id;
+    FrameKind kind;  // Of its frames, if it is not a Java method.
+  };
+
+  using Request = std::pair<std::uint64_t, std::uint32_t>;  // The key, and the index of the leaf.
+  struct Trace {
+    std::string_view encoded;
+    StackId ticket;
+    bool is_null;  // Its key means "no stack".
+  };
+
+  // A trace whose frames have numbers in the cache.
+  struct ScannedTrace {
+    StackId ticket;
+    std::size_t end;        // Of its frames among the batch's.
+    std::string_view mark;  // For its root, if it needs one.
+  };
+
+  struct Batch {
+    std::vector<ScannedTrace> traces;
+    std::vector<std::uint32_t> numbers;  // Leaf first.
+    std::size_t known_frames;  // So that ids come in one order, however far the scan ran ahead.
+  };
+
+  std::string_view scan(std::string_view encoded, std::vector<std::uint32_t>& numbers);
+  void decodeFramesUpTo(std::size_t count);
+  StackId intern(std::span<const std::uint32_t> numbers, std::string_view root_mark,
+                 std::string_view leaf);
+  Frame decodeFrame(std::string_view encoded);
+  FrameKind kindOf(const Record& frame);
+  NamedMethod nameMethod(const Record& frame, bool is_java);
+  FrameId mark(std::string_view name);
+
+  const Constants& constants_;
+  Recorder recorder_;
+  Stacks& stacks_;
+  const Type* trace_type_;
+  const Type* frame_type_ = nullptr;
+  bool has_plain_traces_ = false;  // Just `truncated` and `frames`, as every known recorder has.
+
+  absl::flat_hash_map<Request, StackId> tickets_;
+  IdVector<StackId, Request> requests_;
+  absl::flat_hash_map<std::string, std::uint32_t> leaf_indexes_;
+  std::vector<std::string> leaves_{""};
+  std::vector<Trace> traces_;  // In file order.
+  std::size_t scanned_ = 0;
+  std::deque<Batch> batches_;
+  FrameCache cache_;
+  std::vector<std::optional<FrameId>> frames_;  // By number. Empty for a malformed one.
+  absl::flat_hash_map<std::pair<std::uint64_t, bool>, NamedMethod> methods_;
+  absl::flat_hash_map<std::uint64_t, FrameKind> kinds_;
+  std::vector<FrameId> stack_;
+};
+
+}  // namespace jloupe::jfr
