@@ -3,5 +3,5 @@ file(READ ${INPUT} hex HEX)
 string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${hex})
 file(WRITE probe_class.cpp "#include <string_view>
 using namespace std::literals;
-namespace jloupe { extern const std::string_view kProbeClassFile = \"${escaped}\"sv; }
+namespace jloupe::agent { extern const std::string_view kProbeClassFile = \"${escaped}\"sv; }
 ")

@@ -3,6 +3,6 @@ file(READ main.js script)
 file(READ main.css style)
 file(WRITE ${OUTPUT} "#include \"tool/export/html/viewer_bundle.h\"
 using namespace std::literals;
-const std::string_view jloupe::html::kViewerScript = R\"bundle(${script})bundle\"sv;
-const std::string_view jloupe::html::kViewerStyle = R\"bundle(${style})bundle\"sv;
+const std::string_view jloupe::tool::html::kViewerScript = R\"bundle(${script})bundle\"sv;
+const std::string_view jloupe::tool::html::kViewerStyle = R\"bundle(${style})bundle\"sv;
 ")

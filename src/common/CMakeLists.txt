@@ -1,4 +1,5 @@
 add_subdirectory(jfr)
+add_subdirectory(events)
 add_subdirectory(jvm)
 add_subdirectory(options)
 add_subdirectory(os)

@@ -1,5 +1,5 @@
 #include "tool/cli/run.h"
 
 int main(int argc, char** argv) {
-  return jloupe::runCommandLine({argv + 1, argv + argc});
+  return jloupe::tool::runCommandLine({argv + 1, argv + argc});
 }

@@ -17,7 +17,7 @@
 #include "common/options/glob.h"
 #include "fuzz/target.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 void rewriteClass(std::string_view input) {
@@ -91,10 +91,11 @@ void parseOptions(std::string_view input) {
 
 }  // namespace
 
-std::span<const FuzzTarget> fuzzTargets() {
+}  // namespace jloupe::agent
+
+std::span<const jloupe::FuzzTarget> jloupe::fuzzTargets() {
+  using namespace agent;
   static constexpr auto kTargets = std::to_array<FuzzTarget>(
       {{"class", rewriteClass}, {"elf", readElf}, {"options", parseOptions}});
   return kTargets;
 }
-
-}  // namespace jloupe

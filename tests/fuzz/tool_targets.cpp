@@ -7,13 +7,13 @@
 #include "fuzz/target.h"
 #include "tool/cli/commands/annotate.h"
 #include "tool/cli/commands/convert.h"
-#include "tool/cli/formats.h"
 #include "tool/cli/commands/monitoring.h"
 #include "tool/cli/commands/report.h"
+#include "tool/cli/formats.h"
 #include "tool/code/library_file.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 template <typename Command>
@@ -76,7 +76,10 @@ void readLibrary(std::string_view input) {
 
 }  // namespace
 
-std::span<const FuzzTarget> fuzzTargets() {
+}  // namespace jloupe::tool
+
+std::span<const jloupe::FuzzTarget> jloupe::fuzzTargets() {
+  using namespace tool;
   static constexpr auto kTargets = std::to_array<FuzzTarget>({{"jfr", readSamples},
                                                               {"xctrace", readSamples},
                                                               {"perf", readSamples},
@@ -86,5 +89,3 @@ std::span<const FuzzTarget> fuzzTargets() {
                                                               {"library", readLibrary}});
   return kTargets;
 }
-
-}  // namespace jloupe

@@ -6,7 +6,7 @@
 
 #include "agent/os/own_thread.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void CpuCounters::start(const Places& places) {
   {
@@ -46,4 +46,4 @@ void CpuCounters::run() {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 
 #include "agent/accounting/cpu_ledger.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Keeps one counter of nanoseconds for each account up to date. They count from the start of the
 // process, and only grow. A JVM cannot take a counter back, so once started this must never end.
@@ -33,4 +33,4 @@ class CpuCounters {
   CpuTimes times_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/hotspot/unnamed_threads.h"
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -180,4 +180,4 @@ void CpuLedger::closeBooks(Entry& entry) {
   payOut(entry, [&](ThreadUsage usage) { ended_.add(std::move(usage)); });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

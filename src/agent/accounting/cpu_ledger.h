@@ -10,7 +10,7 @@
 #include "agent/hotspot/layout.h"
 #include "agent/store/usage.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Books the CPU time of every thread of the process, from the kernel's clocks. Any thread may call
 // it, outside a signal handler, and one at a time takes readings. It never calls the JVM, and holds
@@ -83,4 +83,4 @@ class CpuLedger {
   Nanos process_time_at_open_{};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void EndedThreads::add(ThreadUsage usage) {
   named_.push_back(std::move(usage));
@@ -31,4 +31,4 @@ void EndedThreads::keepBusiest() {
   named_.erase(rest, named_.end());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

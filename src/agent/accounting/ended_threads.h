@@ -5,7 +5,7 @@
 
 #include "agent/store/usage.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The last CPU time of the threads that ended, or gave up a name, between two readings. Only the
 // busiest keep their names, so that a storm of threads fills neither memory nor the file.
@@ -25,4 +25,4 @@ class EndedThreads {
   CpuTimes others_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "agent/os/threads.h"
 #include "common/perf/counter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Without privileges, perf would count no switch and give no error.
@@ -88,4 +88,4 @@ std::vector<EventCount> EventTotals::take() {
   return counts;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "common/options/agent_options.h"
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Counts page faults, context switches and the CPU's events for the whole process.
 class EventTotals {
@@ -42,4 +42,4 @@ class EventTotals {
   std::int64_t switches_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 #include "agent/store/usage.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The collector's pauses, as the VM thread reports them from within.
 class PauseLog {
@@ -42,4 +42,4 @@ class PauseLog {
   std::vector<GcPause> pauses_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

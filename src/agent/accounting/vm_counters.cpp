@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::string_view PerfMemory::bytes() const {
   const char* start = start_ && capacity_ ? loadStatic<const char*>(*start_) : nullptr;
@@ -35,4 +35,4 @@ VmStatistics VmCounters::read() {
   return statisticsOf(*data_);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

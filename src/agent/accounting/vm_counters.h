@@ -8,7 +8,7 @@
 #include "agent/store/usage.h"
 #include "common/jvm/vm_statistics.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Where the JVM keeps its counters, whether it shares them or not. They are never unmapped.
 class PerfMemory {
@@ -46,4 +46,4 @@ class VmCounters {
   std::optional<VmStatistics> closing_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "agent/classfile/class_file.h"
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct RunningBatch {
@@ -76,4 +76,4 @@ std::optional<std::string> Batch::answer(const ClassFileEvent& event) {
   return is_last ? withOtherModifiers(event.bytes) : "";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

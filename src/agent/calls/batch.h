@@ -10,7 +10,7 @@
 
 #include "agent/calls/class_hooks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // One call of RetransformClasses, which the agent can withdraw at the last moment. The JVM parses
 // and verifies class after class, and then changes all in one pause, or none if it refuses one. So
@@ -38,4 +38,4 @@ struct Batch {
   static std::optional<std::string> answer(const ClassFileEvent& event);
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr int kRoundsOfBatch = 200;
@@ -52,4 +52,4 @@ ProbeCosts measureProbe(JNIEnv* env, const Probe& probe, CallTrees& trees) {
   return {medianOf(OwnSite::Callee), medianOf(OwnSite::Caller), medianOf(OwnSite::Allocator)};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,9 +5,9 @@
 #include "agent/calls/probe.h"
 #include "agent/calls/tree_reader.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Times the probe around an empty method for a millisecond or so. On one of the agent's threads.
 ProbeCosts measureProbe(JNIEnv* env, const Probe& probe, CallTrees& trees);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/os/own_thread.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr const char* kCallsThreadName = "jloupe calls";
@@ -111,4 +111,4 @@ void CallCounting::calibrate(JNIEnv* env) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -13,7 +13,7 @@
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/own_thread.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The exact calls of one recording. A thread of its own calibrates the probe, and restores the
 // classes however the recording ends.
@@ -63,4 +63,4 @@ class CallCounting {
   ProbeCosts costs_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

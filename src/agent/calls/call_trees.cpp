@@ -5,7 +5,7 @@
 
 #include "agent/calls/stopwatch.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kSmallestTable = 16;
@@ -218,4 +218,4 @@ std::map<SiteId, std::uint64_t> CallTrees::takeCountsWithoutNode() {
   return std::exchange(counts_without_node_, {});
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/calls/tree_memory.h"
 #include "agent/store/thread_description.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class TreeKind : std::uint8_t {
   Platform,
@@ -98,4 +98,4 @@ class CallTrees {
   std::int64_t closed_at_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -1,6 +1,6 @@
 #include "agent/calls/catalog.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Catalog::Catalog() : sites_(static_cast<std::size_t>(OwnSite::Count)) {
   sites_[static_cast<std::size_t>(OwnSite::Allocation)].site.allocated = "[B";
@@ -51,4 +51,4 @@ bool Catalog::hasEverNamedASite() const {
   return !ids_.empty();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 
 #include "agent/classfile/method_rewriter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using classfile::SiteId;
 
@@ -53,4 +53,4 @@ class Catalog {
   std::set<ClassKey> with_probes_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/jvmti/newer.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 jvmtiEnv* newHook(JavaVM* vm, jvmtiEventClassFileLoadHook hook, bool hears_retransformations) {
@@ -29,4 +29,4 @@ ClassHooks::~ClassHooks() {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What a ClassFileLoadHook is told.
 struct ClassFileEvent {
@@ -32,4 +32,4 @@ class ClassHooks {
   std::array<jvmtiEnv*, 2> environments_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

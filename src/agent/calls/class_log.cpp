@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kMostRememberedClasses = 1'000'000;
@@ -65,4 +65,4 @@ std::vector<Omission> ClassLog::omissionsFrom(std::size_t& index) const {
   return {omissions_.begin() + std::exchange(index, omissions_.size()), omissions_.end()};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -12,7 +12,7 @@
 #include "agent/calls/catalog.h"
 #include "agent/calls/selection.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class ClassOutcome : std::uint8_t { Instrumented, Skipped, NotSelected };
 
@@ -55,4 +55,4 @@ class ClassLog {
   std::uint64_t version_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr jint kFramesOfProbe = 3;
@@ -56,4 +56,4 @@ void leaveEndedConstructors(jvmtiEnv* jvmti, JNIEnv* env, const Catalog& catalog
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

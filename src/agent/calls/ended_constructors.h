@@ -5,7 +5,7 @@
 #include "agent/calls/catalog.h"
 #include "agent/calls/tree_memory.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The tree's current node is a constructor in its call of super(). Either that has called `site`,
 // or it has thrown, which no probe can see. The thread's real stack tells which. For the probe's
@@ -13,4 +13,4 @@ namespace jloupe {
 void leaveEndedConstructors(jvmtiEnv* jvmti, JNIEnv* env, const Catalog& catalog, CallTree& tree,
                             SiteId site);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/classfile/class_rewriter.h"
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr double kShareOfMetaspace = 0.25;  // Restoring needs as much again, of less.
@@ -206,4 +206,4 @@ std::string Instrumenter::rewrite(const ClassFileEvent& event, ProbePlan& plan,
   return std::move(rewritten.bytes);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -13,7 +13,7 @@
 #include "agent/calls/loaders.h"
 #include "agent/calls/retransformer.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What one recording wants of the classes, and what became of them.
 struct ProbePlan {
@@ -79,4 +79,4 @@ class Instrumenter {
   std::shared_ptr<ProbePlan> plan_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

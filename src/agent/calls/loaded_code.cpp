@@ -6,7 +6,7 @@
 #include "agent/classfile/code_outline.h"
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using classfile::Bytecode;
@@ -136,4 +136,4 @@ std::string LoadedCode::encodedPool() const {
   return ByteWriter().u2(count).append(takeBytes(jvmti_, bytes, size)).bytes();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

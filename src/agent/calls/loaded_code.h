@@ -8,7 +8,7 @@
 
 #include "agent/hotspot/class_data.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The code that a class has in the JVM now. The bytes that a retransformation starts from may be
 // older, or lack what another agent once put in.
@@ -59,4 +59,4 @@ class LoadedCode {
   std::vector<Method> methods_;  // Sorted by name and descriptor.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // In a tag, above the id.
@@ -108,4 +108,4 @@ bool Loaders::seesProbe(JNIEnv* env, jobject loader) {
   return sees;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "agent/calls/catalog.h"
 #include "agent/calls/selection.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Class.forName, which runs Java code. Returns a local reference, or null. Unlike JNI's FindClass,
 // it can leave the class uninitialized.
@@ -40,4 +40,4 @@ class Loaders {
   std::map<LoaderId, std::shared_ptr<const LoaderDescription>> cache_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Calls a method with no arguments. It does nothing after an earlier call has failed.
@@ -54,4 +54,4 @@ std::optional<std::int64_t> findSpareMetaspace(JNIEnv* env) {
   return spare;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

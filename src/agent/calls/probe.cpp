@@ -11,7 +11,7 @@
 #include "agent/os/own_thread.h"
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 extern const std::string_view kProbeClassFile;
 
@@ -262,4 +262,4 @@ void Probe::onCarrierChange(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
   if (tree != nullptr) kChange(*tree, currentNodeOf(*tree));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

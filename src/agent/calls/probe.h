@@ -11,7 +11,7 @@
 #include "agent/calls/catalog.h"
 #include "agent/calls/instrumenter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The probe's class in the JVM, its native methods, and the JVMTI events that it needs. There is
 // one per process, and it is never destroyed.
@@ -76,4 +76,4 @@ class Probe {
   std::shared_ptr<CallTrees> trees_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -1,6 +1,6 @@
 #include "agent/calls/redefinitions.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // JVMTI has no event for the end of a redefinition. It has ended when the next hook is called.
 void Redefinitions::History::settle(const LoadedCode& code) {
@@ -49,4 +49,4 @@ void Redefinitions::keepOnlyClassesWithProbes(const Catalog& catalog) {
   std::erase_if(classes_, [&](const auto& entry) { return !catalog.hasProbes(entry.first); });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "agent/calls/catalog.h"
 #include "agent/calls/loaded_code.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The class files that other agents and debuggers have redefined classes with. On JDK 8 to 17, a
 // retransformation starts from the cached file all the same. For any thread, in a ClassFileLoadHook
@@ -43,4 +43,4 @@ class Redefinitions {
   std::map<ClassKey, History> classes_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include "agent/calls/metaspace.h"
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -197,4 +197,4 @@ bool Retransformer::dropCachedFile(const ClassChange& change) {
   return had_one;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

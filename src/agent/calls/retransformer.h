@@ -13,7 +13,7 @@
 #include "agent/calls/running_loops.h"
 #include "agent/calls/selection.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A loaded class that is to gain or lose probes.
 struct ClassChange {
@@ -74,4 +74,4 @@ class Retransformer {
   LoopFinder loop_finder_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 RunningLoops LoopFinder::find(const LoopingMethods& wanted) {
   using namespace std::chrono_literals;
@@ -94,4 +94,4 @@ bool LoopFinder::readStacks(Read read, const LoopingMethods& wanted, std::set<Lo
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

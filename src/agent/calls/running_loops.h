@@ -11,7 +11,7 @@
 // frame that is on a stack when its class is retransformed stays in the interpreter until it
 // returns. If it loops, that is some 30 times slower, and perhaps for good.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The methods to look for, each with its Bytecode::endOfLoops.
 using LoopingMethods = std::unordered_map<jmethodID, std::uint32_t>;
@@ -53,4 +53,4 @@ class LoopFinder {
   jint most_frames_ = 128;  // Grows until the deepest stack fits.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

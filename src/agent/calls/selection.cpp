@@ -4,7 +4,7 @@
 
 #include "common/options/glob.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // People also write a.b.C::m, a.b.C#m, a.b.C:m and a/b/C.
@@ -83,4 +83,4 @@ bool CallSelection::InClass::chooses(std::string_view method) const {
   return matchesAnyGlob(included_, name) && !matchesAnyGlob(excluded_, name);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

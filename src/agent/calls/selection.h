@@ -6,7 +6,7 @@
 
 #include "common/options/agent_options.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Class names are as in Java source here: "java.net.URLClassLoader".
 struct LoaderDescription {
@@ -47,4 +47,4 @@ class CallSelection {
 
 std::string withDots(std::string_view name);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

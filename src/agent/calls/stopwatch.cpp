@@ -8,7 +8,7 @@
 
 #include "agent/os/threads.h"
 
-namespace jloupe::stopwatch {
+namespace jloupe::agent::stopwatch {
 namespace {
 
 using namespace std::chrono_literals;
@@ -150,4 +150,4 @@ OpenTime openTime(const CallTree& tree, std::int64_t moment) {
   return tree.charged_until.get() == since ? OpenTime{elapsed - waiting, waiting} : OpenTime{};
 }
 
-}  // namespace jloupe::stopwatch
+}  // namespace jloupe::agent::stopwatch

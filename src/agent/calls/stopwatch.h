@@ -9,7 +9,7 @@
 // return within a few microseconds, so only after a longer time is its CPU clock read. What that
 // clock did not count was waiting, of whatever kind.
 
-namespace jloupe::stopwatch {
+namespace jloupe::agent::stopwatch {
 
 // Once, before all else. It takes a few milliseconds.
 void prepare();
@@ -33,4 +33,4 @@ struct OpenTime {
 // What the current node would get at that moment. For any thread.
 OpenTime openTime(const CallTree& tree, std::int64_t moment);
 
-}  // namespace jloupe::stopwatch
+}  // namespace jloupe::agent::stopwatch

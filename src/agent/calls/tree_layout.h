@@ -10,7 +10,7 @@
 // The memory that the probe and the agent share. java/probe/JloupeProbe1.java has the same offsets.
 // Only a tree's own thread writes to it and to its nodes, so no count needs a lock.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using classfile::SiteId;
 
@@ -90,4 +90,4 @@ constexpr std::uint32_t firstSlotOf(std::uint64_t key) {
          8;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <new>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kAllOffsets = std::size_t{1} << 32;
@@ -95,4 +95,4 @@ void TreeMemory::release(TreeOffset block, std::size_t size) {
   first_free = block;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

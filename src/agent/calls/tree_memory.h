@@ -6,7 +6,7 @@
 #include "agent/calls/tree_layout.h"
 #include "agent/os/address.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The memory of one recording's trees. All recordings share 4 GB of addresses, which are never
 // unmapped, and each takes the part after the last one's. So a thread that is in the middle of a
@@ -46,4 +46,4 @@ class TreeMemory {
   std::array<TreeOffset, 32> free_by_log2_{};  // Each block starts with the next one's offset.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

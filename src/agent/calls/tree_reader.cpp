@@ -5,7 +5,7 @@
 
 #include "agent/calls/stopwatch.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // What was taken is never taken back, so a total that an estimate has overshot waits to catch up.
@@ -109,4 +109,4 @@ void TreeReader::takeCountsWithoutNode(const Take& take) {
   if (!changes.empty()) take({.name = "(any thread)"}, shapes, changes);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

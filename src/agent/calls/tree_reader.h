@@ -10,7 +10,7 @@
 #include "agent/calls/catalog.h"
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What one probed call adds to the time of its own node and of its caller's, and what counting an
 // allocation adds. In ticks.
@@ -78,4 +78,4 @@ class TreeReader {
   std::map<TreeOffset, TreeProgress> progress_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

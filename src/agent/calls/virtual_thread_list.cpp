@@ -3,7 +3,7 @@
 #include "agent/calls/loaders.h"
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 jclass loadVirtualThreadClass(JNIEnv* env) {
   return loadClass(env, nullptr, "java/lang/VirtualThread", Initialize::No);
@@ -69,4 +69,4 @@ void VirtualThreadList::addThreadsOf(jobject container) {
   forEachIn(container, children_method_, [&](jobject child) { addThreadsOf(child); });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

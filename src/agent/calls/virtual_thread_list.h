@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Null before JDK 21. The class is not initialized: that would fix the scheduler's settings before
 // the program has made them, and start a thread.
@@ -39,4 +39,4 @@ class VirtualThreadList {
   bool is_whole_ = true;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 // Opcodes in a row that have one size, with a digit for each.
@@ -227,4 +227,4 @@ std::size_t sizeAt(const Instruction& instruction, std::size_t offset) {
   return instruction.bytes.size() - paddingAfter(instruction.offset) + paddingAfter(offset);
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -8,7 +8,7 @@
 
 // The attribute Code, decoded. It refers to the bytes.
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // Those that the rewriter looks at or writes.
 enum Opcode : std::uint8_t {
@@ -128,4 +128,4 @@ void writeInstruction(const Instruction& instruction, const Relocation& moved, B
 // A switch is padded to a multiple of four.
 std::size_t sizeAt(const Instruction& instruction, std::size_t offset);
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // Says why a class or a method is left as it is.
 class CannotRewrite : public std::runtime_error {
@@ -72,4 +72,4 @@ class ByteWriter {
   std::string bytes_;
 };
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

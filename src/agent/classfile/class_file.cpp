@@ -1,6 +1,6 @@
 #include "agent/classfile/class_file.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 constexpr std::uint16_t kNewestVersion = 69;
@@ -133,4 +133,4 @@ std::size_t slotsOf(std::string_view type) {
   return type == "J" || type == "D" ? 2 : 1;
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

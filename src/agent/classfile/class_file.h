@@ -9,7 +9,7 @@
 
 // A class file, parsed only as far as rewriting its methods needs. It refers to the bytes.
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 inline constexpr std::uint32_t kMagic = 0xcafebabe;
 inline constexpr std::uint16_t kFirstVersionWithFrames = 50;
@@ -77,4 +77,4 @@ std::vector<std::string_view> parametersOf(std::string_view descriptor);
 // How many locals or stack words a value of that type takes.
 std::size_t slotsOf(std::string_view type);
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

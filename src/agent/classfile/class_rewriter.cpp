@@ -3,7 +3,7 @@
 #include "agent/classfile/bytecode.h"
 #include "agent/classfile/untouchable.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 Rewritten withProbes(ClassFile& file, const std::function<bool(std::string_view)>& wants,
                      const Probing& probing) {
@@ -42,4 +42,4 @@ std::string withEmptyProbes(std::string_view probe_class) {
   return file.encode();
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -7,7 +7,7 @@
 
 #include "agent/classfile/method_rewriter.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 struct SkippedMethod {
   std::string name;
@@ -27,4 +27,4 @@ Rewritten withProbes(ClassFile& file, const std::function<bool(std::string_view)
 // The probe's class with public methods that do nothing, so that the JIT compiler drops the calls.
 std::string withEmptyProbes(std::string_view probe_class);
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

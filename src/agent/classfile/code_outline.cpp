@@ -4,7 +4,7 @@
 
 #include "agent/classfile/probe_calls.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 // ProbeCalls pushes each argument with one instruction. One more instruction belongs to `enter`,
@@ -70,4 +70,4 @@ std::string outlineOf(const Bytecode& code, const ConstantPool& pool,
   return out.bytes();
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 enum Tag : std::uint8_t {
@@ -147,4 +147,4 @@ void ConstantPool::write(ByteWriter& out) const {
   for (const std::string_view encoded : entries_) out.append(encoded);
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

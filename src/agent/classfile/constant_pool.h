@@ -8,7 +8,7 @@
 
 #include "agent/classfile/bytes.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // A field, a method, or a dynamic call, which has no holder.
 struct Member {
@@ -51,4 +51,4 @@ class ConstantPool {
   std::unordered_map<std::string, std::uint16_t> added_;
 };
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

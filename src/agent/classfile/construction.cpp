@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 // Where the uninitialized `this` is.
@@ -100,4 +100,4 @@ std::vector<Phase> phasesOfConstructor(const Bytecode& code, const ConstantPool&
   return phases;
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -5,7 +5,7 @@
 
 #include "agent/classfile/bytecode.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // The verifier lets no handler span two of these, and none cover the call itself.
 enum class Phase : std::uint8_t {
@@ -21,4 +21,4 @@ std::vector<Phase> phasesOfConstructor(const Bytecode& code, const ConstantPool&
 
 [[noreturn]] void refuseUnusualConstructor();
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

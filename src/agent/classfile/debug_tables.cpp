@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 // What holds from the first instruction on also holds in the probe before it. The JVM lets these
@@ -98,4 +98,4 @@ std::uint16_t LineTable::lineAt(std::uint32_t offset) const {
   return after == starts_.begin() ? 0 : std::prev(after)->second;
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

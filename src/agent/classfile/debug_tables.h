@@ -10,7 +10,7 @@
 
 // The attributes of code that say where its lines, variables and annotated types are.
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // With its offsets moved. Nothing for an attribute that the JVM ignores and that could hold any.
 std::optional<std::string> relocatedTable(std::string_view name, std::string_view data,
@@ -27,4 +27,4 @@ class LineTable {
   std::map<std::uint32_t, std::uint16_t> starts_;
 };
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -6,7 +6,7 @@
 #include "agent/classfile/debug_tables.h"
 #include "agent/classfile/stack_map.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 // HotSpot compiles no method that is larger: its HugeMethodLimit.
@@ -237,4 +237,4 @@ std::string codeWithProbes(ClassFile& file, const Method& method, const Probing&
   return MethodRewriter(file, method, probing).run();
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

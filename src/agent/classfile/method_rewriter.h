@@ -8,7 +8,7 @@
 #include "agent/classfile/class_file.h"
 #include "agent/classfile/probe_calls.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // The entry of a method, or with `allocated` a place in it that allocates.
 struct Site {
@@ -27,4 +27,4 @@ struct Probing {
 // The data of the method's attribute Code, with probes. Throws CannotRewrite or MalformedClass.
 std::string codeWithProbes(ClassFile& file, const Method& method, const Probing& probing);
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -2,7 +2,7 @@
 
 #include "agent/classfile/bytecode.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 // The same in the caller's class and in the constructor's own, short to push, and never 0.
@@ -64,4 +64,4 @@ std::string ProbeCalls::access(std::uint8_t opcode) const {
   return ByteWriter().u1(kWide).u1(opcode).u2(token_local_).bytes();
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -6,7 +6,7 @@
 
 #include "agent/classfile/constant_pool.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // See java/probe/JloupeProbe1.java.
 inline constexpr std::string_view kProbeClass = "java/lang/JloupeProbe1";
@@ -42,4 +42,4 @@ class ProbeCalls {
   std::uint16_t token_local_;
 };
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -1,6 +1,6 @@
 #include "agent/classfile/stack_map.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 using Type = VerificationType;
@@ -119,4 +119,4 @@ std::string StackMapWriter::encode() const {
   return ByteWriter().u2(count_).append(frames_.bytes()).bytes();
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

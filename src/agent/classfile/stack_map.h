@@ -10,7 +10,7 @@
 
 // The attribute StackMapTable, which tells the verifier the types at each branch target.
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 struct VerificationType {
   enum Tag : std::uint8_t {
@@ -57,4 +57,4 @@ class StackMapWriter {
   StackMapFrame last_;
 };
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

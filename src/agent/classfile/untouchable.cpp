@@ -5,7 +5,7 @@
 
 #include "agent/classfile/bytecode.h"
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 namespace {
 
 constexpr const char* kIntrinsic = "the JIT compiler may replace it, probes and all";
@@ -94,4 +94,4 @@ const char* whyUntouchable(const ClassFile& file, const Method& method) {
   return isUnmarkedIntrinsic(file, method) ? kIntrinsic : nullptr;
 }
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

@@ -6,10 +6,10 @@
 
 // What must not have probes. Each function gives the reason, or null.
 
-namespace jloupe::classfile {
+namespace jloupe::agent::classfile {
 
 // `name` is as in "java/lang/String".
 const char* whyUntouchable(std::string_view name);
 const char* whyUntouchable(const ClassFile& file, const Method& method);
 
-}  // namespace jloupe::classfile
+}  // namespace jloupe::agent::classfile

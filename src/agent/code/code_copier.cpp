@@ -7,7 +7,7 @@
 #include "agent/hotspot/methods.h"
 #include "agent/unwind/x86_64/call_sites.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::string blobNameOf(const VmLayout& vm, Address blob) {
@@ -20,7 +20,7 @@ std::string blobNameOf(const VmLayout& vm, Address blob) {
 
 std::optional<CodePiece> CodeCopier::codeletAt(Address pc) {
   const AddressRange interpreter = CodeCache(vm_).interpreter();
-  const Codelet codelet = jloupe::codeletAt(vm_.interpreter, interpreter, pc);
+  const Codelet codelet = jloupe::agent::codeletAt(vm_.interpreter, interpreter, pc);
   if (!interpreter.contains(pc) || !codelet.code.contains(pc)) return std::nullopt;
   std::array<char, 128> name{};
   peekString(codelet.description, name.data(), name.size());
@@ -110,4 +110,4 @@ std::optional<CallTarget> CodeCopier::nameGeneratedTarget(const CodeCache& cache
   return CallTarget{.address = address, .method = &methods_.at<MethodRecord>(record)};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

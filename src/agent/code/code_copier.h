@@ -6,7 +6,7 @@
 #include "agent/native/library_table.h"
 #include "agent/store/record_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Copies code out of the code cache while the JVM runs on. For one thread, which holds none of the
 // JVM's locks: so it checks after each copy that the code was there all along.
@@ -37,4 +37,4 @@ class CodeCopier final : public CodeSource {
   std::uint16_t edition_ = 1;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/native/library.h"
 #include "agent/store/records.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Generated code that is no Java method.
 struct CodePiece {
@@ -62,4 +62,4 @@ class CodeSource {
   virtual std::optional<CodeCopy> copy(const CodePiece& piece) = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/hotspot/code_cache.h"
 #include "agent/native/symbol_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr const char* kStartWithFlags =
@@ -69,4 +69,4 @@ void discardCoarseCode(const VmLayout& vm, const Library& libjvm, JNIEnv* env,
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

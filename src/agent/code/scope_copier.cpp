@@ -4,7 +4,7 @@
 #include "agent/hotspot/methods.h"
 #include "agent/store/word_map.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // The JVM repeats a scope for each set of live values. Here each place is kept once.
@@ -75,4 +75,4 @@ bool copyScopes(const VmLayout& vm, RecordTable& methods, Address blob, CodeCopy
   return true;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,10 +4,10 @@
 #include "agent/hotspot/layout.h"
 #include "agent/store/record_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Fills the scopes and debug records of a copy that has its bytes. It ends soon whatever the memory
 // holds, and returns false if that is not debug info.
 bool copyScopes(const VmLayout& vm, RecordTable& methods, Address blob, CodeCopy& copy);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/hotspot/code_cache.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::string_view kDispatchStubs = "vtable chunks";
@@ -40,4 +40,4 @@ std::string StubNames::nameOf(const StubRecord& stub) const {
   return piece ? piece->name : stub.blob_name;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/hotspot/layout.h"
 #include "agent/store/records.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Whether a blob of that name holds many stubs, as those of the intrinsics do.
 bool isBufferOfStubs(std::string_view blob_name);
@@ -32,4 +32,4 @@ class StubNames {
   std::map<Address, CodePiece> by_start_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "agent/sources/event_counters.h"
 #include "common/options/file_pattern.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using channel::Message;
 
@@ -198,4 +198,4 @@ Message Agent::describe(std::string_view result) const {
   return reply;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -14,7 +14,7 @@
 #include "agent/control/session.h"
 #include "common/attach/channel.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Carries out commands, one at a time. There is one per process, and it is never destroyed.
 class Agent {
@@ -53,4 +53,4 @@ class Agent {
   std::map<pid_t, ThreadDescription> added_threads_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

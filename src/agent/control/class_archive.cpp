@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // What follows the last option that starts with `prefix`. A flags file has no "-XX:".
@@ -74,4 +74,4 @@ void requireClassesAreNotArchived(std::span<const std::string> options) {
       "another event.");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

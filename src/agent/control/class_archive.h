@@ -6,7 +6,7 @@
 
 // A JVM may write its classes to a CDS archive or an AOT cache, for later JVMs to start from.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class Archiving : std::uint8_t {
   None,
@@ -21,4 +21,4 @@ Archiving archivingOf(std::span<const std::string> options);
 // std::runtime_error if this JVM may write an archive.
 void requireClassesAreNotArchived(std::span<const std::string> options);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::optional<ContinuationFields> findContinuationFields(JNIEnv* env, FindBootClass find_class,
                                                          const MethodLayout& methods) {
@@ -47,4 +47,4 @@ std::optional<ContinuationFields> findContinuationFields(JNIEnv* env, FindBootCl
   return has_all ? std::optional(fields) : std::nullopt;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

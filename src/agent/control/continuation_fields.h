@@ -6,7 +6,7 @@
 
 #include "agent/hotspot/continuations.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // JVM_FindClassFromBootLoader. Unlike FindClass, it does not initialize the class.
 using FindBootClass = jclass(JNICALL*)(JNIEnv*, const char*);
@@ -15,4 +15,4 @@ using FindBootClass = jclass(JNICALL*)(JNIEnv*, const char*);
 std::optional<ContinuationFields> findContinuationFields(JNIEnv* env, FindBootClass find_class,
                                                          const MethodLayout& methods);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -12,7 +12,7 @@
 #include "agent/writer/tool_process.h"
 #include "common/options/option_error.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The dynamic loader gives all copies of the library one such symbol, whatever their paths, and so
 // they find the copy that was loaded first. Every release must keep its name and type.
@@ -225,16 +225,16 @@ const EntryPoints& firstCopy() {
   jloupe_first_copy.compare_exchange_strong(none, &kOwnEntryPoints);
   return *jloupe_first_copy.load();
 }
-}  // namespace jloupe
+}  // namespace jloupe::agent
 
 // An error from here would end the JVM.
 extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
-  jloupe::firstCopy().serve(vm, nullptr, options);
+  jloupe::agent::firstCopy().serve(vm, nullptr, options);
   return JNI_OK;
 }
 
 extern "C" JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* /*reserved*/) {
   JNIEnv* env = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_6) != JNI_OK) return JNI_ERR;
-  return jloupe::firstCopy().serve(vm, env, options) ? JNI_OK : JNI_ERR;
+  return jloupe::agent::firstCopy().serve(vm, env, options) ? JNI_OK : JNI_ERR;
 }

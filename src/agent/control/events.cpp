@@ -18,7 +18,7 @@
 #include "agent/os/threads.h"
 #include "agent/sources/foreign_code.h"
 
-namespace jloupe::events {
+namespace jloupe::agent::events {
 namespace {
 
 using SetThreadName = void(JNICALL*)(JNIEnv*, jobject, jstring);
@@ -314,4 +314,4 @@ void publishCounters(JNIEnv* env) {
   if (env != nullptr) startCounters(env);
 }
 
-}  // namespace jloupe::events
+}  // namespace jloupe::agent::events

@@ -12,7 +12,7 @@
 // argument of the agent's, so this is the one place with state of its own, which lasts as long as
 // the process.
 
-namespace jloupe::events {
+namespace jloupe::agent::events {
 
 // Once. `env` is null while the JVM starts. Throws UnsupportedJvm.
 void connect(Jvm& jvm, StubNames& stubs, JNIEnv* env);
@@ -27,4 +27,4 @@ void withdraw(std::shared_ptr<Session> session);
 // For as long as the JVM runs, from when it has started. Throws std::runtime_error.
 void publishCounters(JNIEnv* env);
 
-}  // namespace jloupe::events
+}  // namespace jloupe::agent::events

@@ -2,7 +2,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 bool hasThrown(JNIEnv* env) {
@@ -62,4 +62,4 @@ bool ExitHook::is(JNIEnv* env, jobject thread) const {
   return hook != nullptr && env->IsSameObject(thread, hook) == JNI_TRUE;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A shutdown hook that does nothing. When JVMTI says that the JVM ends, some collectors have
 // stopped, and asking for a collection would hang. The hook's start is the last safe moment.
@@ -19,4 +19,4 @@ class ExitHook {
   std::atomic<jweak> thread_{nullptr};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

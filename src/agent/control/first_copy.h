@@ -4,7 +4,7 @@
 
 // A JVM may load several copies of the library. All pass their work on to the first.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Every release must keep these members, and add any new ones at the end.
 struct EntryPoints {
@@ -19,4 +19,4 @@ struct EntryPoints {
 
 const EntryPoints& firstCopy();
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -23,7 +23,7 @@
 #include "common/os/file_names.h"
 #include "common/os/recording_probe.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct PrivateFolder {
@@ -177,4 +177,4 @@ void History::convert(std::vector<std::string> command) {
     throw FileError(said.empty() ? command.front() + " failed or took too long." : said);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "common/options/agent_options.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The recordings since the last `start`, which `resume` adds to, and what is made of them.
 class History {
@@ -37,4 +37,4 @@ class History {
   std::uint64_t samples_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

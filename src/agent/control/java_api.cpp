@@ -9,7 +9,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/writer/tool_process.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 bool hasFailed(JNIEnv* env) {
@@ -42,7 +42,7 @@ jbyteArray runCommand(JNIEnv* env, Command command) noexcept {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent
 
 // Under these names, async-profiler's class finds an agent that the JVM has loaded.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -50,7 +50,7 @@ extern "C" {
 
 JNIEXPORT jbyteArray JNICALL Java_one_profiler_AsyncProfiler_execute1(JNIEnv* env, jobject /*self*/,
                                                                       jstring command) {
-  return jloupe::runCommand(env, [&] { return jloupe::utf8Of(env, command); });
+  return jloupe::agent::runCommand(env, [&] { return jloupe::agent::utf8Of(env, command); });
 }
 
 JNIEXPORT jobject JNICALL Java_one_profiler_AsyncProfiler_execute0(JNIEnv* env, jobject self,
@@ -65,30 +65,30 @@ JNIEXPORT jobject JNICALL Java_one_profiler_AsyncProfiler_execute0(JNIEnv* env, 
 JNIEXPORT void JNICALL Java_one_profiler_AsyncProfiler_start0(JNIEnv* env, jobject /*self*/,
                                                               jstring event, jlong interval,
                                                               jboolean resets) {
-  jloupe::runCommand(env, [&] {
+  jloupe::agent::runCommand(env, [&] {
     return std::string(resets == JNI_TRUE ? "start" : "resume") +
-           ",event=" + jloupe::utf8Of(env, event) +
+           ",event=" + jloupe::agent::utf8Of(env, event) +
            (interval == 0 ? "" : ",interval=" + std::to_string(interval));
   });
 }
 
 JNIEXPORT void JNICALL Java_one_profiler_AsyncProfiler_stop0(JNIEnv* env, jobject /*self*/) {
-  jloupe::firstCopy().execute(env, "stop");
+  jloupe::agent::firstCopy().execute(env, "stop");
 }
 
 JNIEXPORT jlong JNICALL Java_one_profiler_AsyncProfiler_getSamples(JNIEnv* env, jobject /*self*/) {
-  return jloupe::firstCopy().count_samples(env);
+  return jloupe::agent::firstCopy().count_samples(env);
 }
 
 JNIEXPORT void JNICALL Java_one_profiler_AsyncProfiler_filterThread0(JNIEnv* env, jobject /*self*/,
                                                                      jobject thread,
                                                                      jboolean is_chosen) {
-  jloupe::firstCopy().filter_thread(env, thread, is_chosen == JNI_TRUE);
+  jloupe::agent::firstCopy().filter_thread(env, thread, is_chosen == JNI_TRUE);
 }
 }
 // NOLINTEND(readability-identifier-naming)
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 template <typename Function>
@@ -142,19 +142,19 @@ std::vector<std::string> classesThatLoad(JNIEnv* env) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent
 
 // Users shade the class under other names, so it is found as the one that loads the library.
 extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   JNIEnv* env = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_6) != JNI_OK) return JNI_ERR;
   try {
-    const jloupe::LocalFrame frame(env);
-    jloupe::firstCopy().offer_tool(jloupe::installedTool().c_str());
-    for (const std::string& name : jloupe::classesThatLoad(env)) {
+    const jloupe::agent::LocalFrame frame(env);
+    jloupe::agent::firstCopy().offer_tool(jloupe::agent::installedTool().c_str());
+    for (const std::string& name : jloupe::agent::classesThatLoad(env)) {
       env->ExceptionClear();
       jclass type = env->FindClass(name.c_str());
-      if (type != nullptr && jloupe::bindEachMethod(env, type)) break;
+      if (type != nullptr && jloupe::agent::bindEachMethod(env, type)) break;
     }
     env->ExceptionClear();
     return JNI_VERSION_1_6;

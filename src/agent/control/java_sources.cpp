@@ -7,7 +7,7 @@
 #include "agent/sources/allocations.h"
 #include "agent/sources/locks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr const char* kWatcherName = "jloupe watcher";
@@ -147,4 +147,4 @@ void JavaSources::watch(JNIEnv* env) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/sources/java_sampler.h"
 #include "agent/sources/live_objects.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The parts of one recording that need a Java thread to start and to stop: allocations, live
 // objects, locks, and the watch on the names of threads.
@@ -66,4 +66,4 @@ class JavaSources {
   OwnThread watcher_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

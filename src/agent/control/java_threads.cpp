@@ -2,7 +2,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::optional<ThreadDescription> describeJavaThread(const Jvm& jvm, JNIEnv* env, jthread thread) {
   // Fields, not getId(): a subclass may override that with code of its own.
@@ -41,4 +41,4 @@ std::vector<ThreadDescription> describeAllJavaThreads(const Jvm& jvm, JNIEnv* en
   return all;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,10 +10,10 @@
 
 // What Java code calls its threads. These need a Java thread.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Empty for one that does not run.
 std::optional<ThreadDescription> describeJavaThread(const Jvm& jvm, JNIEnv* env, jthread thread);
 std::vector<ThreadDescription> describeAllJavaThreads(const Jvm& jvm, JNIEnv* env);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -18,7 +18,7 @@
 #include "agent/os/fault_guard.h"
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::string textAt(Address pointer) {
@@ -145,7 +145,7 @@ void Jvm::recompile(JNIEnv* env) {
 void Jvm::requireClassesAreNotArchived() const {
   JvmFacts all = facts();
   all.flags.insert(all.flags.end(), all.arguments.begin(), all.arguments.end());
-  jloupe::requireClassesAreNotArchived(all.flags);
+  jloupe::agent::requireClassesAreNotArchived(all.flags);
 }
 
 JvmFacts Jvm::facts() const {
@@ -168,4 +168,4 @@ JvmFacts Jvm::facts() const {
   return facts;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/native/library_table.h"
 #include "agent/writer/subject.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The JVM that has loaded the agent.
 class Jvm {
@@ -63,4 +63,4 @@ class Jvm {
   std::int32_t first_detailed_compile_id_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

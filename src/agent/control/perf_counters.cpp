@@ -6,7 +6,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/store/warnings.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 template <typename T>
@@ -57,4 +57,4 @@ CpuCounters::Places createCpuCounters(const Jvm& jvm, JNIEnv* env) {
   return places;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

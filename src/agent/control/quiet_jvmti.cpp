@@ -10,7 +10,7 @@
 #include "agent/native/import_patch.h"
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::atomic<pid_t> quiet_thread{0};
@@ -57,4 +57,4 @@ jint getJvmtiQuietly(JavaVM* vm, const VmTables& tables, bool is_starting, void*
   return is_starting ? getJvmtiAtStart(vm, *continuations, jvmti) : getJvmtiWhileRunning(vm, jvmti);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/hotspot/vm_tables.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // GetEnv for JVMTI, without its lasting cost.
 //
@@ -14,4 +14,4 @@ namespace jloupe {
 // the first. Where the step cannot be found, this is the plain call.
 jint getJvmtiQuietly(JavaVM* vm, const VmTables& tables, bool is_starting, void** jvmti);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

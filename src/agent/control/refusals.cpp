@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void Refusals::attempt(std::initializer_list<const char*> events,
                        const std::function<void()>& start) {
@@ -26,4 +26,4 @@ void Refusals::requireAnyEvent() const {
   if (remaining_.empty() && !last_failure_.empty()) throw std::runtime_error(last_failure_);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

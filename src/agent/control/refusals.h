@@ -9,7 +9,7 @@
 
 #include "agent/store/warnings.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The events of a recording that could not be started. One that fails leaves the others running.
 class Refusals {
@@ -31,4 +31,4 @@ class Refusals {
   std::string last_failure_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

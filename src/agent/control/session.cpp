@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kRecordBudget = std::size_t{16} << 20;
@@ -173,4 +173,4 @@ void Session::switchGeneration(const std::function<void()>& end_generation,
   wall_ ? wall_->switchGeneration(end_generation, take) : end_generation();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

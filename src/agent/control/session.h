@@ -16,7 +16,7 @@
 #include "agent/sources/wall_sampler.h"
 #include "agent/writer/writer.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // One recording, from its start to its end.
 class Session final : private Subject {
@@ -94,4 +94,4 @@ class Session final : private Subject {
   Writer writer_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -19,7 +19,7 @@
 #include "agent/hotspot/vm_tables.h"
 #include "agent/store/warnings.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using OnLoad = jint(JNICALL*)(JavaVM*, char*, void*);
@@ -100,14 +100,14 @@ jint JNICALL startBeforeMain(JavaVM* vm, char* options, void* /*reserved*/) noex
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
 // The dynamic loader calls this function to resolve the symbol JVM_OnLoad, which may be null.
-jloupe::OnLoad jloupe_resolve_JVM_OnLoad() noexcept {
-  using namespace jloupe;
+jloupe::agent::OnLoad jloupe_resolve_JVM_OnLoad() noexcept {
+  using namespace jloupe::agent;
   try {
     return archivingOf(optionsOf(tablesOfJvm())) == Archiving::None ? nullptr : startBeforeMain;
   } catch (const std::exception&) {

@@ -6,7 +6,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void removeXrunFolder(jvmtiEnv* jvmti) {
   constexpr const char* kProperty = "sun.boot.library.path";
@@ -26,4 +26,4 @@ void removeXrunFolder(jvmtiEnv* jvmti) {
   jvmti->SetSystemProperty(kProperty, folders.c_str());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

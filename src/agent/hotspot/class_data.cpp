@@ -6,7 +6,7 @@
 #include "agent/hotspot/flags.h"
 #include "agent/hotspot/vm_tables.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr Address kLengthSize = 4;  // An array and a cached class file start with their length.
@@ -107,4 +107,4 @@ Address* ClassData::findCachedFile(Address method, const void* bytes) const {
   return nullptr;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

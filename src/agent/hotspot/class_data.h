@@ -6,7 +6,7 @@
 
 #include "agent/hotspot/layout.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What HotSpot keeps of a class and JVMTI does not tell. Each function takes a `Method*` of the
 // class. The caller keeps the class from being redefined meanwhile.
@@ -52,4 +52,4 @@ class ClassData {
   bool is_metaspace_limited_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct NamedKind {
@@ -92,4 +92,4 @@ Codelet codeletAt(const InterpreterLayout& layout, AddressRange interpreter, Add
   return {};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

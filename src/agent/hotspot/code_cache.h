@@ -5,7 +5,7 @@
 
 #include "agent/hotspot/layout.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class BlobKind : std::uint8_t { CompiledMethod, Adapter, Deoptimizer, Continuation, Stub };
 
@@ -94,4 +94,4 @@ struct Codelet {
 // Signal-safe. It visits the codelets in turn, so cache what follows from the answer.
 Codelet codeletAt(const InterpreterLayout& layout, AddressRange interpreter, Address pc);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // HotSpot's variable-length numbers, in debug info and line tables. A byte below a limit is a
 // number's last, and each further byte counts 64 times as much. From JDK 20 on, every byte is one
@@ -38,4 +38,4 @@ class CompressedStream {
   std::uint32_t bias_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

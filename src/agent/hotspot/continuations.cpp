@@ -3,7 +3,7 @@
 #include "agent/hotspot/flags.h"
 #include "agent/hotspot/vm_tables.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::optional<Continuations> Continuations::read(const VmTables& tables) {
   if (!isFlagSet(tables, "VMContinuations") ||
@@ -38,4 +38,4 @@ void Continuations::publish(Continuations continuations, const ContinuationField
   instance.store(new Continuations(continuations), std::memory_order_release);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

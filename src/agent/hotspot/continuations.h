@@ -8,7 +8,7 @@
 // A virtual thread that yields leaves its frames in stack chunks, which are objects in the heap.
 // When it runs again, HotSpot thaws them only as it returns to them.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What only the running JVM's classes can say.
 struct ContinuationFields {
@@ -79,4 +79,4 @@ class Continuations {
   ContinuationFields fields_{};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

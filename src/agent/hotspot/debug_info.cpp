@@ -3,7 +3,7 @@
 #include "agent/hotspot/compressed_stream.h"
 #include "agent/hotspot/methods.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 Compiler compilerOf(const CompiledMethodLayout& layout, Address blob) {
@@ -104,4 +104,4 @@ RecordId recordCompiledCode(const VmLayout& vm, RecordTable& records, Address bl
                .is_osr = layout.entry_bytecode_index.of(blob) != kNoBytecodeIndex});
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

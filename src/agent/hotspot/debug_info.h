@@ -9,7 +9,7 @@
 // A compiled method's debug info. Signal-safe. It is sure to be whole only for a method on the
 // calling thread's own stack.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 constexpr std::uint16_t kMaxScopes = 1024;  // At one place.
 
@@ -48,4 +48,4 @@ VmScope scopeAt(const VmLayout& vm, Address blob, std::uint32_t offset);
 RecordId recordScopes(const VmLayout& vm, RecordTable& records, Address blob, DebugRecord record);
 RecordId recordCompiledCode(const VmLayout& vm, RecordTable& records, Address blob);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

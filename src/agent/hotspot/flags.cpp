@@ -1,6 +1,6 @@
 #include "agent/hotspot/flags.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::optional<VmFlag> findFlag(const VmTables& tables, std::string_view name) {
   constexpr int kOriginBits = 0xf;
@@ -18,4 +18,4 @@ std::optional<VmFlag> findFlag(const VmTables& tables, std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/hotspot/vm_tables.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // One -XX flag of the running JVM.
 struct VmFlag {
@@ -20,4 +20,4 @@ inline bool isFlagSet(const VmTables& tables, std::string_view name) {
   return flag && loadStatic<bool>(flag->value);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "agent/hotspot/flags.h"
 #include "agent/hotspot/vm_tables.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // The first JDK with each trait that its tables do not show.
@@ -214,4 +214,4 @@ VmLayout VmLayout::read(const VmTables& tables, int jdk_version) {
   };
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 // Where one JVM keeps what the agent reads. Nothing else in the agent knows a JDK's version.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct VmTables;
 
@@ -171,4 +171,4 @@ struct VmLayout {
   Address method_size = 0;  // The address of a native method's function follows it.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/hotspot/compressed_stream.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct Symbol {
@@ -143,4 +143,4 @@ RecordId recordMethod(const VmLayout& vm, RecordTable& records, Address method) 
   return id;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include "agent/hotspot/layout.h"
 #include "agent/store/record_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The MethodRecord of a `Method*` on the calling thread's own stack, where it cannot be unloaded.
 // None if the address holds no method, or the table is full. Signal-safe.
@@ -15,4 +15,4 @@ inline bool isOfContinuation(const MethodRecord& method, std::string_view name) 
          method.className() == "jdk/internal/vm/Continuation";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

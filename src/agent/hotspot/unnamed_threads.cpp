@@ -5,7 +5,7 @@
 
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // HotSpot's os::ThreadType.
@@ -57,4 +57,4 @@ bool mayBeUnnamedVmThread(const ThreadLayout& layout, const ThreadDescription& t
   return layout.os_thread_type && thread.os_id != getpid() && thread.name == kernelNameOf(getpid());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 // Threads that have no name in Java. Before JDK 11, the kernel may know the JVM's own only by the
 // name of the process.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // `vm_thread` is the JVM's object for the thread, or 0 if the JVM does not know it.
 ThreadDescription describeNativeThread(const ThreadLayout& layout, pid_t os_id, Address vm_thread);
@@ -14,4 +14,4 @@ ThreadDescription describeNativeThread(const ThreadLayout& layout, pid_t os_id, 
 // Whether the name of a thread whose object is unknown leaves open that it is the JVM's.
 bool mayBeUnnamedVmThread(const ThreadLayout& layout, const ThreadDescription& thread);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct Segments {
@@ -140,4 +140,4 @@ std::optional<Address> findOperationPrologue(Address in_libjvm, std::string_view
   return places.size() == 1 ? std::optional(places.front()) : std::nullopt;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/os/address.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // HotSpot asks each VM operation, on the requesting thread, whether it is to run at all. This finds
 // the place of that function, `doit_prologue`, in the virtual table of the operation with this
@@ -13,4 +13,4 @@ namespace jloupe {
 // nothing but say yes. `in_libjvm` is any address in that library.
 std::optional<Address> findOperationPrologue(Address in_libjvm, std::string_view name);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 [[noreturn]] void refuse(std::string_view name) {
@@ -112,4 +112,4 @@ std::int64_t VmTables::constant(Names names) const {
   return numberNamed(constants, names);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

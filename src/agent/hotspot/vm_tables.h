@@ -9,7 +9,7 @@
 
 #include "agent/os/address.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Says what about a JVM the agent does not understand.
 class UnsupportedJvm : public std::runtime_error {
@@ -52,4 +52,4 @@ struct VmTables {
   std::vector<NumberEntry> constants;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "agent/hotspot/vm_tables.h"
 #include "agent/native/import_patch.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using SetSpecific = int (*)(pthread_key_t, const void*);
@@ -57,4 +57,4 @@ void watchVmThreads(const Library& libjvm, Address jni_env, void (*on_change)())
   set_specific = reinterpret_cast<SetSpecific>(onward);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 // HotSpot keeps each thread's Thread object under a pthread key. Unlike its thread_local copy,
 // that can be read in a signal handler.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 namespace vm_thread_detail {
 constexpr pthread_key_t kUnknownKey = ~pthread_key_t{0};
@@ -27,4 +27,4 @@ inline Address currentVmThread() {
 // the calling thread's, or 0 if the JVM has no threads yet. Throws UnsupportedJvm.
 void watchVmThreads(const Library& libjvm, Address jni_env, void (*on_change)());
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

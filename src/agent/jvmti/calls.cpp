@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr jint kSpareReferences = 64;
@@ -56,4 +56,4 @@ void LocalFrame::admit(jint references) const {
   if (env_->EnsureLocalCapacity(references + kSpareReferences) != JNI_OK) env_->ExceptionClear();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

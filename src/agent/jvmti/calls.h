@@ -8,7 +8,7 @@
 
 // Calls of JVMTI and JNI that take several steps. None runs Java code or leaves an exception.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Copies a string that JVMTI has allocated, and frees it.
 std::string takeString(jvmtiEnv* jvmti, char* text);
@@ -49,4 +49,4 @@ class LocalFrame {
   bool is_pushed_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

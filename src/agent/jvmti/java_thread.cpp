@@ -5,7 +5,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/os/own_thread.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // A program may count the threads of its own group, or wait for them.
@@ -40,4 +40,4 @@ void onNewJavaThread(JavaVM* vm, const char* name, const JavaAction& action) {
   (void)thread.start(name, [&] { asJavaThread(vm, name, action); });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

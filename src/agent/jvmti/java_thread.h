@@ -6,7 +6,7 @@
 
 // The agent's own threads are no Java threads, except for as long as they need to be.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using JavaAction = std::function<void(JNIEnv*)>;
 
@@ -19,4 +19,4 @@ void asJavaThread(JavaVM* vm, const char* name, const JavaAction& action);
 // On any thread. It makes one for the action, and waits for that to end.
 void onNewJavaThread(JavaVM* vm, const char* name, const JavaAction& action);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

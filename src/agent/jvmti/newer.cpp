@@ -5,7 +5,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 bool addCapability(jvmtiEnv* jvmti, NewerCapability capability) {
   const std::array<std::uint64_t, 2> bits{std::uint64_t{1} << static_cast<int>(capability), 0};
@@ -57,4 +57,4 @@ void watchExtensionEvent(jvmtiEnv* jvmti, const char* name, ThreadCallback callb
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

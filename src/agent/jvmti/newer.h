@@ -7,7 +7,7 @@
 
 // What JVMTI has gained since JDK 8, by number, so that the agent builds with any JDK's headers.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class NewerCapability : std::uint8_t { SampledAllocations = 43, VirtualThreads = 44 };
 
@@ -43,4 +43,4 @@ using ThreadCallback = void (*)(jvmtiEnv*, JNIEnv*, jthread);
 // HotSpot's own events, such as "VirtualThreadMount". A null callback turns one off.
 void watchExtensionEvent(jvmtiEnv* jvmti, const char* name, ThreadCallback callback);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct Rebinding {
@@ -82,4 +82,4 @@ bool removeHook(JavaVM* vm, jvmtiEnv* jvmti, const NativeHook& hook) {
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

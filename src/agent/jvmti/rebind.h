@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstddef>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Stands between a native instance method of the JDK and its function.
 struct NativeHook {
@@ -22,4 +22,4 @@ struct NativeHook {
 bool insertHook(JavaVM* vm, jvmtiEnv* jvmti, const NativeHook& hook);
 bool removeHook(JavaVM* vm, jvmtiEnv* jvmti, const NativeHook& hook);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

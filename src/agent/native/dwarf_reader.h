@@ -4,7 +4,7 @@
 
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Reads DWARF's encodings from memory that may be gone. Signal-safe.
 class DwarfReader {
@@ -68,4 +68,4 @@ class DwarfReader {
   Address position_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

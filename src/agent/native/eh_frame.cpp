@@ -3,7 +3,7 @@
 #include "agent/native/dwarf_reader.h"
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::uint32_t kMaxRecordBytes = 1 << 20;
@@ -95,4 +95,4 @@ bool findFrameDescription(Address eh_frame_hdr, Address pc, FrameDescription& de
          description.function.contains(pc);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

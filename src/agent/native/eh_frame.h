@@ -4,7 +4,7 @@
 
 #include "agent/os/address.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What .eh_frame holds for one function: its FDE, and the CIE that the FDE shares with others.
 struct FrameDescription {
@@ -20,4 +20,4 @@ struct FrameDescription {
 // Searches the table in .eh_frame_hdr. False if no description covers `pc`. Signal-safe.
 bool findFrameDescription(Address eh_frame_hdr, Address pc, FrameDescription& description);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

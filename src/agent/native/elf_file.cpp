@@ -9,7 +9,7 @@
 #include <climits>
 #include <cstring>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kMaxHeaders = 2048;
@@ -102,4 +102,4 @@ std::string ElfFile::debugLink() const {
   return name.data();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

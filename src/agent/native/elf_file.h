@@ -10,7 +10,7 @@
 
 #include "agent/native/library.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // An ELF file, read with pread: a mapping would fault if the file were cut meanwhile. A file that
 // is missing or is not ELF has no sections.
@@ -47,4 +47,4 @@ class ElfFile {
   std::vector<char> section_names_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::string_view_literals;
@@ -189,4 +189,4 @@ NativeName functionNameOf(std::string symbol) {
   return {std::move(symbol), false};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -17,7 +17,7 @@
 #include "agent/native/loaded_elf.h"
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct Slot {
@@ -162,4 +162,4 @@ void* patchImport(const Library& library, const char* name, void* replacement) {
   return writable ? reinterpret_cast<void*>(onward) : nullptr;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include "agent/native/library.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Sends the library's calls of an imported function to `replacement`, which other threads may
 // enter before this returns. Returns the function to call onward: the real one, or the replacement
@@ -14,4 +14,4 @@ void* patchImport(const Library& library, const char* name, void* replacement);
 // kernel refuses.
 bool patchPointer(Address place, Address value);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

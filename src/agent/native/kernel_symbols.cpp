@@ -8,7 +8,7 @@
 #include <memory>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::string_view KernelSymbols::nameAt(Address pc) {
   if (!std::exchange(is_loaded_, true)) load();
@@ -31,4 +31,4 @@ void KernelSymbols::load() {
   std::ranges::stable_sort(symbols_, {}, &Symbol::start);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

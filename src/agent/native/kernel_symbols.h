@@ -7,7 +7,7 @@
 
 #include "agent/os/address.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The kernel's functions. Listing them takes the kernel a tenth of a second, so that is done once,
 // when the first is asked for.
@@ -32,4 +32,4 @@ class KernelSymbols {
   std::string names_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/os/address.h"
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class LibraryId : std::uint16_t {};
 
@@ -47,4 +47,4 @@ inline bool isLoaded(const Library& library) {
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/native/loaded_elf.h"
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Ends a walk that a concurrent dlclose has led into a circle.
@@ -152,4 +152,4 @@ LibraryTable::Entry* LibraryTable::add(const Library& library, Address link, Add
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

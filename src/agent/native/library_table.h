@@ -8,7 +8,7 @@
 #include "agent/native/library.h"
 #include "agent/os/pages.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The libraries that have been asked about, found in the dynamic loader's link map on first use.
 // Entries never change or move, and a library has one id for as long as it stays loaded.
@@ -50,4 +50,4 @@ class LibraryTable {
   Address program_entry_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

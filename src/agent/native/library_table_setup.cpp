@@ -12,7 +12,7 @@
 #include "agent/native/library_table.h"
 #include "agent/native/loaded_elf.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kMeanPathBytes = 512;
@@ -40,4 +40,4 @@ LibraryTable::LibraryTable(std::uint16_t capacity)
   add_permanent(getauxval(AT_SYSINFO_EHDR), "linux-vdso.so.1");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kMaxSegments = 256;
@@ -183,4 +183,4 @@ Address dynamicAddress(Address bias, Address dynamic, std::int64_t tag) {
   return distance(value, dynamic) < distance(value + bias, dynamic) ? value : value + bias;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

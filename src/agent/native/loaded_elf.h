@@ -7,7 +7,7 @@
 
 // Reads the ELF structures of a library in memory. Signal-safe.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Fills in all but the id and the path, from the ELF header at `header`. False if there is no such
 // header, or the library has no code.
@@ -23,4 +23,4 @@ Address biasOf(Address header);
 std::uint64_t dynamicValue(Address dynamic, std::int64_t tag);
 Address dynamicAddress(Address bias, Address dynamic, std::int64_t tag);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/native/loaded_elf.h"
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::uint64_t kMaxSymbols = 1 << 24;
@@ -182,4 +182,4 @@ std::optional<std::uint64_t> findVariable(const SymbolTable& table, std::string_
   return offset;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/native/elf_file.h"
 #include "agent/native/library.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // An ELF symbol table and its strings, in a file or in memory.
 struct SymbolTable {
@@ -35,4 +35,4 @@ std::vector<std::string> findSymbols(const SymbolTable& table,
 std::optional<std::uint64_t> findVariable(const SymbolTable& table, std::string_view name,
                                           std::size_t size);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

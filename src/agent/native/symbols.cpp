@@ -9,7 +9,7 @@
 #include "agent/native/function_name.h"
 #include "agent/native/symbol_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr const char* kDebugFolder = "/usr/lib/debug";
@@ -83,7 +83,7 @@ std::vector<NativeName> nameFunctions(const Library& library,
     const std::string& symbol = symbols[std::ranges::lower_bound(sorted, offset) - sorted.begin()];
     if (symbol.empty()) {
       const std::string place = isInPlt(file, offset) ? "@plt" : "+0x" + hex(offset);
-      names.push_back({std::string(fileNameOf(library)) + place, false});
+      names.push_back({std::string(libraryFileName(library)) + place, false});
     } else {
       names.push_back(functionNameOf(symbol));
     }
@@ -99,8 +99,8 @@ std::string hexOf(const BuildId& id) {
   return digits;
 }
 
-std::string_view fileNameOf(const Library& library) {
+std::string_view libraryFileName(const Library& library) {
   return library.path.substr(library.path.rfind('/') + 1);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 #include "agent/native/library.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct NativeName {
   std::string name;
@@ -24,6 +24,6 @@ std::vector<NativeName> nameFunctions(const Library& library,
 std::string hexOf(const BuildId& id);
 
 // "libjvm.so", "linux-vdso.so.1"
-std::string_view fileNameOf(const Library& library);
+std::string_view libraryFileName(const Library& library);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include "agent/native/dwarf_reader.h"
 #include "agent/native/eh_frame.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using Kind = UnwindRule::Kind;
@@ -281,4 +281,4 @@ UnwindRule findUnwindRule(const Library& library, Address pc) {
   return rule;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

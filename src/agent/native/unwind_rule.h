@@ -6,7 +6,7 @@
 
 #include "agent/native/library.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // How to get from a native frame at one pc to its caller. The CFA is the caller's stack pointer,
 // and the return address is the word below it.
@@ -41,4 +41,4 @@ struct UnwindRule {
 // For a return address, pass the address before it. Signal-safe.
 UnwindRule findUnwindRule(const Library& library, Address pc);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

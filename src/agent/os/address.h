@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // An address that may be bad. It is a number until `peek` reads through it.
 using Address = std::uintptr_t;
@@ -23,4 +23,4 @@ inline Address addressOf(const volatile void* pointer) {
   return reinterpret_cast<Address>(pointer);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

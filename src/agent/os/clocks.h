@@ -5,7 +5,7 @@
 #include <chrono>
 #include <ctime>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using Nanos = std::chrono::nanoseconds;
 
@@ -39,4 +39,4 @@ constexpr timespec toTimespec(Nanos time) {
   return {time.count() / kPerSecond, time.count() % kPerSecond};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

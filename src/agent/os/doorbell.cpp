@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void Doorbell::ring() {
   if (rung_.exchange(1) == 0) syscall(SYS_futex, &rung_, FUTEX_WAKE_PRIVATE, 1);
@@ -16,4 +16,4 @@ void Doorbell::wait(Nanos timeout) {
   rung_.exchange(0);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Wakes one sleeping thread, also from a signal handler. It holds no descriptor.
 class Doorbell {
@@ -18,4 +18,4 @@ class Doorbell {
   std::atomic<int> rung_{0};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

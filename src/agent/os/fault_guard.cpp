@@ -9,12 +9,12 @@
 #include "agent/os/signals.h"
 
 // The linker defines these around the section that `peek` fills.
-extern const jloupe::GuardedLoad kFirstGuardedLoad[] asm("__start_jloupe_guarded_loads")
+extern const jloupe::agent::GuardedLoad kFirstGuardedLoad[] asm("__start_jloupe_guarded_loads")
     __attribute__((visibility("hidden")));
-extern const jloupe::GuardedLoad kEndOfGuardedLoads[] asm("__stop_jloupe_guarded_loads")
+extern const jloupe::agent::GuardedLoad kEndOfGuardedLoads[] asm("__stop_jloupe_guarded_loads")
     __attribute__((visibility("hidden")));
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct sigaction previous_segv;
@@ -81,4 +81,4 @@ void installFaultGuard() {
   (void)peek(addressOf(&code));  // Keeps the section in a program with no other guarded load.
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Destroys the object on the calling thread, once its other owners have let go. They must make no
 // new owners. If one holds on, as a thread that a debugger has suspended does, the object is never
@@ -25,4 +25,4 @@ void destroyAsLastOwner(std::shared_ptr<T> object, Nanos patience) {
   kKeptForGood->push_back(std::move(object));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

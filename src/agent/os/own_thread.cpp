@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 thread_local bool is_own_thread = false;
@@ -63,4 +63,4 @@ void OwnThread::join() {
   if (const auto thread = std::exchange(thread_, std::nullopt)) pthread_join(*thread, nullptr);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Returns 0 or an error number. The new thread takes none of the signals meant for the JVM.
 int createOwnThread(pthread_t& thread, void* (*run)(void*), void* argument);
@@ -34,4 +34,4 @@ class OwnThread {
   std::optional<pthread_t> thread_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

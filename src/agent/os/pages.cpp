@@ -5,7 +5,7 @@
 #include <cstring>
 #include <new>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Pages::Pages(std::size_t size)
     : data_(static_cast<std::byte*>(mmap(nullptr, size, PROT_READ | PROT_WRITE,
@@ -24,4 +24,4 @@ void Pages::clear() {
   if (madvise(data_, size_, MADV_DONTNEED) != 0) std::memset(data_, 0, size_);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

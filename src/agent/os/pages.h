@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Zeroed address space. A page costs memory only once it is written.
 class Pages {
@@ -29,4 +29,4 @@ class Pages {
   std::size_t size_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

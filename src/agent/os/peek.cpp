@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::atomic<bool> peek_detail::guard_installed{false};
 
@@ -56,4 +56,4 @@ std::size_t peekString(Address from, char* to, std::size_t capacity) {
   return length;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

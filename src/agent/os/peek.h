@@ -10,7 +10,7 @@
 // Reads that survive a bad address. Signal-safe. Unreadable memory reads as zero, which no caller
 // accepts as a pointer, a size or a name.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // One row per load that may fault, as offsets from the row's own fields. The linker gathers them.
 struct GuardedLoad {
@@ -71,4 +71,4 @@ bool peekEquals(Address address, const void* expected, std::size_t size);
 // Copies a C string, cut to fit and always terminated. Returns its length.
 std::size_t peekString(Address from, char* to, std::size_t capacity);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

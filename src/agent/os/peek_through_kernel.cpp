@@ -4,7 +4,7 @@
 
 #include "agent/os/peek.h"
 
-namespace jloupe::peek_detail {
+namespace jloupe::agent::peek_detail {
 
 bool copyThroughKernel(Address from, void* to, std::size_t size) {
   const iovec local{to, size};
@@ -20,4 +20,4 @@ std::uint64_t throughKernel(Address address, std::size_t size) {
   return copyThroughKernel(address, &value, size) ? value : 0;
 }
 
-}  // namespace jloupe::peek_detail
+}  // namespace jloupe::agent::peek_detail

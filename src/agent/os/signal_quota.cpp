@@ -11,7 +11,7 @@
 
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // The line is "SigQ: QUEUED/LIMIT". 0 where /proc is not mounted.
@@ -39,4 +39,4 @@ std::size_t shareOfQueuedSignals(std::size_t held, std::size_t one_in) {
   return left / one_in;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

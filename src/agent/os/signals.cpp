@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 int changeSignalAction(int signal, const struct sigaction* action, struct sigaction* previous) {
   static const auto real = [] {
@@ -23,4 +23,4 @@ bool setSignalBlocked(int signal, bool blocked) {
   return sigismember(&before, signal) == 1;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The C library's own sigaction. A preloaded libjsig replaces the public one with one that only
 // pretends to install handlers for the JVM's signals. Signal-safe after its first call.
@@ -24,4 +24,4 @@ inline bool hasHandler(const struct sigaction& action) {
 // Blocks or unblocks one signal on this thread. Returns whether it was blocked before.
 bool setSignalBlocked(int signal, bool blocked);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 template <typename Number>
@@ -46,4 +46,4 @@ Nanos runQueueTimeOf(pid_t thread) {
   return Nanos(numberAt<std::int64_t>(std::string_view(text).substr(text.find(' ') + 1)));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 
 // What the kernel says of another thread of this process. Asking does not wake it.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct TaskStatus {
   bool wants_cpu = true;
@@ -26,4 +26,4 @@ TaskStatus statusOf(pid_t thread);
 // How long the thread has waited for a CPU in all. Zero if the kernel does not keep that.
 Nanos runQueueTimeOf(pid_t thread);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -13,7 +13,7 @@
 
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::size_t countThreads() {
   constexpr nlink_t kOwnLinks = 2;
@@ -50,4 +50,4 @@ bool isUnderSeccomp() {
   return prctl(PR_GET_SECCOMP) > 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

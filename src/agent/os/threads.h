@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Signal-safe.
 inline pid_t currentThreadId() {
@@ -24,4 +24,4 @@ std::string readTaskFile(pid_t thread, const char* name);  // One of a single li
 // Whether a seccomp filter judges this thread's system calls.
 bool isUnderSeccomp();
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/os/own_thread.h"
 #include "agent/sources/java_objects.h"
 
-namespace jloupe::allocations {
+namespace jloupe::agent::allocations {
 namespace {
 
 struct State {
@@ -139,4 +139,4 @@ void stop() {
   shared->follow(nullptr);
 }
 
-}  // namespace jloupe::allocations
+}  // namespace jloupe::agent::allocations

@@ -11,7 +11,7 @@
 // argument of the agent's, so the state lasts as long as the process. All of it needs a Java
 // thread.
 
-namespace jloupe::allocations {
+namespace jloupe::agent::allocations {
 
 // `jvmti` serves nothing else, and is the same for every recording. `live` is null unless objects
 // are to be followed. Throws std::runtime_error.
@@ -20,4 +20,4 @@ void start(jvmtiEnv* jvmti, JNIEnv* env, const AgentOptions& options,
 
 void stop();
 
-}  // namespace jloupe::allocations
+}  // namespace jloupe::agent::allocations

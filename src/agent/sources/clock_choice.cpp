@@ -6,7 +6,7 @@
 #include "agent/sources/foreign_code.h"
 #include "agent/sources/thread_clock.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 ClockChoice chooseClock(const AgentOptions& options, Warnings& warnings) {
   if (options.clock) {
@@ -39,4 +39,4 @@ bool hasDescriptorToSpare(std::size_t in_use, std::size_t one_in) {
   return getrlimit(RLIMIT_NOFILE, &limit) == 0 && in_use < limit.rlim_cur / one_in;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

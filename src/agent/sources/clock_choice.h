@@ -3,7 +3,7 @@
 #include "agent/store/warnings.h"
 #include "common/options/agent_options.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Asks the kernel which clocks this process may have, and warns if that limits the recording.
 ClockChoice chooseClock(const AgentOptions& options, Warnings& warnings);
@@ -17,4 +17,4 @@ bool hasDescriptorToSpare(std::size_t in_use, std::size_t one_in = 64);
 // Whether a thread for which no timer is left may have the clock perf-user.
 bool mayUsePerfForTimers(const AgentOptions& options);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // G1 pauses twice in a concurrent cycle: to remark, and to clean up.
@@ -122,4 +122,4 @@ CollectionCounts CollectionWatch::countsOf(const PauseCounts& now) const {
           .concurrent = cyclesOf(now) - cyclesOf(at_start_)};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/store/live_object.h"
 #include "common/jvm/vm_statistics.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct HeapFacts {
   std::string_view counters;    // The JVM's own. Empty under -XX:-UsePerfData.
@@ -87,4 +87,4 @@ class CollectionWatch {
   Progress progress_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -15,7 +15,7 @@
 #include "agent/sources/thread_clock.h"
 #include "common/options/glob.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 template <typename Condition>
@@ -419,4 +419,4 @@ ClockChoice CpuSampler::clock() const {
   return clock_;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -16,7 +16,7 @@
 #include "agent/store/warnings.h"
 #include "common/options/agent_options.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct ArmedThread {
   pid_t os_id;
@@ -138,4 +138,4 @@ class CpuSampler {
   int looks_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/sources/clock_choice.h"
 #include "agent/sources/sample_handler.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kEventRingSize = EventMeter::kRingPages * kPage;
@@ -89,4 +89,4 @@ void EventCounters::close(std::span<EventMeter> meters) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

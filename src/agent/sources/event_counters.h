@@ -9,7 +9,7 @@
 #include "agent/store/warnings.h"
 #include "common/perf/counter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Throws std::runtime_error, which names the events that do work.
 std::vector<CounterSetup> chooseEventSetups(const AgentOptions& options);
@@ -37,4 +37,4 @@ class EventCounters {
   std::size_t descriptors_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

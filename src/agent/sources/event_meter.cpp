@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 EventMeter::Reading EventMeter::read(int signalled_descriptor) {
   Reading reading{.ring_head = ringHead()};
@@ -89,4 +89,4 @@ std::optional<std::int64_t> EventMeter::scaledCount() const {
   return static_cast<std::int64_t>(static_cast<double>(value.count) * scale);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

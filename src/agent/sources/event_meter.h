@@ -9,7 +9,7 @@
 
 #include "agent/store/frame.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Where a perf event's counter overflowed.
 struct Overflow {
@@ -63,4 +63,4 @@ class EventMeter {
   std::uint64_t ring_tail_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include <climits>
 #include <cstdlib>
 
-namespace jloupe::foreign_code {
+namespace jloupe::agent::foreign_code {
 namespace {
 
 std::array<char, PATH_MAX> libjvm_file{};
@@ -71,4 +71,4 @@ bool isPresent() {
   return false;
 }
 
-}  // namespace jloupe::foreign_code
+}  // namespace jloupe::agent::foreign_code

@@ -6,7 +6,7 @@
 // `nanosleep` and some others then fail with EINTR. The JDK retries them. Other native code may
 // not, so the agent sends such signals only while the process has none.
 
-namespace jloupe::foreign_code {
+namespace jloupe::agent::foreign_code {
 
 // Once, before the others. The libraries around this file are the JDK's.
 void findJdk(const char* libjvm_path);
@@ -17,4 +17,4 @@ bool noteStub(std::string_view name);
 // It stays true once it has been. Not for signal handlers.
 bool isPresent();
 
-}  // namespace jloupe::foreign_code
+}  // namespace jloupe::agent::foreign_code

@@ -2,7 +2,7 @@
 
 #include "agent/jvmti/calls.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr const char* kThreadClass = "java/lang/Thread";
@@ -57,4 +57,4 @@ jobject JavaObjects::lockThatParks(JNIEnv* env, jthread thread) const {
                                                                                      : nullptr;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/sources/java_sampler.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Reads the JVM's threads and locks for a sample. It runs no Java code.
 class JavaObjects {
@@ -36,4 +36,4 @@ class JavaObjects {
   jclass latch_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/hotspot/vm_thread.h"
 #include "common/options/glob.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // None if the table is full.
@@ -71,4 +71,4 @@ void JavaSampler::locate(Sample sample, const Culprit& culprit, const Take& take
   take(sample, stack);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

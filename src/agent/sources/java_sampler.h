@@ -7,7 +7,7 @@
 #include "agent/sources/cpu_sampler.h"
 #include "agent/sources/rate_limit.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What the JVM says about an allocation or a wait for a lock.
 struct Culprit {
@@ -60,4 +60,4 @@ class JavaSampler {
   RateLimit locks_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/sources/rate_limit.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void StackKeeper::copy(const StackTaker::Stack& stack, LiveObject& object) {
   using Kind = KeptFrame::Kind;
@@ -133,4 +133,4 @@ std::size_t LiveObjects::makeRoom(JNIEnv* env) {
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/sources/stack_taker.h"
 #include "agent/store/live_object.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Copies stacks out of the store. Any thread may call it.
 class StackKeeper {
@@ -78,4 +78,4 @@ class LiveObjects {
   std::shared_ptr<const LiveSurvey> last_survey_ = std::make_shared<LiveSurvey>();
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/os/own_thread.h"
 #include "agent/sources/java_objects.h"
 
-namespace jloupe::locks {
+namespace jloupe::agent::locks {
 namespace {
 
 // When each virtual thread began to wait. It may go on on another carrier.
@@ -249,4 +249,4 @@ void stop(JavaVM* vm) {
   }
 }
 
-}  // namespace jloupe::locks
+}  // namespace jloupe::agent::locks

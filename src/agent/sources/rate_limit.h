@@ -6,7 +6,7 @@
 
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Lets about 20,000 samples a second pass, and keeps their sum right. Past that rate, a sample that
 // is lighter than some threshold passes only by the chance of its weight to it, and then weighs as
@@ -58,4 +58,4 @@ class RateLimit {
   std::atomic<std::int64_t> threshold_{0};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/os/signals.h"
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void SampleHandler::onSignal(int /*signal*/, siginfo_t* info, void* context) {
   allowUnalignedAccess();
@@ -176,4 +176,4 @@ void SampleHandler::addSystemTime(const ThreadSlot& slot, Nanos time, std::int64
                            {&mark, 1});
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

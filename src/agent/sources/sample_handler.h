@@ -14,7 +14,7 @@
 #include "agent/store/store.h"
 #include "common/perf/counter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // All that runs when a thread's clock or one of its counters signals it.
 class SampleHandler {
@@ -86,4 +86,4 @@ class SampleHandler {
   Pages slot_of_descriptor_{kMaxDescriptor * sizeof(std::uint32_t)};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

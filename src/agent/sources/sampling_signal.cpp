@@ -7,7 +7,7 @@
 
 #include "agent/os/signals.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // SIGURG is ignored by default, so one that is still pending across an exec, or after a library has
@@ -61,4 +61,4 @@ bool isStillHandledBy(int signal, SignalHandler handler) {
   return sigaction(signal, nullptr, &action) == 0 && action.sa_sigaction == handler;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using SignalHandler = void (*)(int, siginfo_t*, void*);
 
@@ -12,4 +12,4 @@ int claimSamplingSignal(int wanted, SignalHandler handler);
 
 bool isStillHandledBy(int signal, SignalHandler handler);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A timer sees a thread only on a tick, and a busy scheduler starts threads right after one. So
 // threads that live a tick or two can be missed far more often than chance would have it. Their
@@ -40,4 +40,4 @@ class ShortThreads {
   bool is_ahead_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

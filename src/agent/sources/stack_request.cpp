@@ -6,7 +6,7 @@
 #include "agent/os/signal_quota.h"
 #include "agent/sources/thread_clock.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void StackRequest::Quota::review() {
   constexpr std::size_t kOneIn = 16;
@@ -37,4 +37,4 @@ StackRequest::~StackRequest() {
   --quota_.open_;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/sources/cpu_sampler.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Asks a thread that computes to walk its own stack. A request holds one of the user's queued
 // signals until it is destroyed. For the wall sampler's thread alone.
@@ -47,4 +47,4 @@ class StackRequest {
   const std::optional<Meter> timer_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "agent/hotspot/debug_info.h"
 #include "agent/hotspot/vm_thread.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 StackTaker::Stack::Stack(StackTaker& taker, std::size_t hint, Address vm_thread)
     : taker_(taker), lease_(taker.store_) {
@@ -64,4 +64,4 @@ bool StackTaker::Stack::add(Sample sample, std::size_t kernel_frames) const {
   return true;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/store/store.h"
 #include "agent/unwind/walk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Room for walks, which is off the threads' own stacks.
 class StackTaker {
@@ -79,4 +79,4 @@ class StackTaker {
   Pages workspace_locks_{kWorkspaces * sizeof(WorkspaceLock)};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -13,7 +13,7 @@
 
 // Timers are made by system call: before glibc 2.34 the functions need librt.
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // The first period repeats until the handler sets the real one, so it must not be a storm.
@@ -131,4 +131,4 @@ bool isPerfAllowed(ClockChoice clock) {
   return static_cast<bool>(Descriptor(openPerfEvent(clock, 0, std::chrono::seconds(1))));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

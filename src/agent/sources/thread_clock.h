@@ -9,7 +9,7 @@
 
 // The kernel's clocks that signal a thread as it uses CPU.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct ClockRequest {
   pid_t thread;
@@ -37,4 +37,4 @@ void closePerfEvent(int event);
 // The first perf event on a machine takes some 20 ms to open.
 bool isPerfAllowed(ClockChoice clock);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

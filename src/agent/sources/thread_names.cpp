@@ -2,7 +2,7 @@
 
 #include "agent/hotspot/unnamed_threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void ThreadNames::add(pid_t thread, ThreadSlot& slot) {
   const auto id = static_cast<ThreadId>(++last_id_);
@@ -80,4 +80,4 @@ void ThreadNames::forget(const std::vector<ThreadId>& ids) {
   for (const ThreadId id : ids) entries_.erase(id);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/sources/thread_slot.h"
 #include "agent/store/thread_description.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Gives each ThreadId one description for good, and keeps it until the writer has seen the id's
 // last sample. Its owner locks it.
@@ -50,4 +50,4 @@ class ThreadNames {
   std::uint64_t last_id_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

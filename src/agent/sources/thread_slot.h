@@ -11,7 +11,7 @@
 #include "agent/store/sample_ring.h"
 #include "common/options/agent_options.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Turns one thread's clock signals into whole intervals of CPU time.
 struct Meter {
@@ -43,4 +43,4 @@ struct alignas(64) ThreadSlot {
   Nanos rest_until;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::vector<pid_t> byRisingTime(std::vector<std::pair<Nanos, pid_t>> times) {
@@ -56,4 +56,4 @@ std::vector<pid_t> TimerRota::idlestFirst(const CpuTimeOf& cpu_time_of, const Ha
   return byRisingTime(std::move(used));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

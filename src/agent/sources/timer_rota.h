@@ -9,7 +9,7 @@
 
 #include "agent/os/clocks.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Shares a limited number of timers among any number of threads. A thread that goes without runs
 // up CPU time that no sample stands for. Those with the most get the timers of the idlest holders,
@@ -57,4 +57,4 @@ class TimerRota {
   std::unordered_map<pid_t, Nanos> waiting_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <sys/syscall.h>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 const MethodRecord* innermostJavaMethod(const RecordTable& records, std::span<const Frame> frames) {
@@ -41,4 +41,4 @@ ThreadState whyWaiting(const RecordTable& records, std::span<const Frame> frames
   return name == "park" || name.starts_with("wait") ? ThreadState::Parked : ThreadState::Blocked;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

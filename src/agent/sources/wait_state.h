@@ -7,10 +7,10 @@
 #include "agent/store/record_table.h"
 #include "common/jvm/thread_state.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Why a thread with this stack is off the CPU. `in_native` is the JVM's word on it.
 ThreadState whyWaiting(const RecordTable& records, std::span<const Frame> frames,
                        std::optional<long> system_call, bool in_native);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/sources/rate_limit.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 WallSampler::WallSampler(const WatchedThread::Setting& setting) : setting_(setting) {
   if (!thread_.start("jloupe wall", [this] { run(); })) {
@@ -88,4 +88,4 @@ void WallSampler::switchGeneration(const std::function<void()>& end_generation,
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/os/own_thread.h"
 #include "agent/sources/watched_thread.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The thread that samples all others by elapsed time.
 class WallSampler {
@@ -42,4 +42,4 @@ class WallSampler {
   OwnThread thread_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include "agent/sources/foreign_code.h"
 #include "agent/sources/wait_state.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void WatchedThread::sample(Nanos now, int ticks) {
   constexpr int kMostTries = 4;
@@ -159,4 +159,4 @@ bool WatchedThread::isJvmsOwn(Address vm_thread) {
   return is_jvms_own_;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

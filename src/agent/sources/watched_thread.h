@@ -5,7 +5,7 @@
 #include "agent/os/task_status.h"
 #include "agent/sources/stack_request.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Takes one thread's wall-clock samples from outside. A signal would end some blocking calls early,
 // so only a thread that is computing gets one. For one that stands still, samples add up in a
@@ -65,4 +65,4 @@ class WatchedThread {
   Sample batch_{};             // With no weight while none is open.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/store/records.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Why a stack does not reach the root of its thread.
 enum class Mark : std::uint8_t {
@@ -99,4 +99,4 @@ class Frame {
   std::uint64_t word_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

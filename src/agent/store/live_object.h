@@ -11,7 +11,7 @@
 
 // An object may outlive many generations of the store, so its sample refers to none.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct KeptMethod {
   std::string holder;
@@ -58,4 +58,4 @@ struct LiveSurvey {
   bool ran_out_of_memory = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

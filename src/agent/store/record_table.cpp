@@ -1,6 +1,6 @@
 #include "agent/store/record_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 RecordId RecordTable::allocate(std::size_t size) {
   const std::size_t with_key = kWord + (size + kWord - 1) / kWord * kWord;
@@ -22,4 +22,4 @@ void RecordTable::publish(RecordKey key, RecordId id) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 #include "agent/os/pages.h"
 #include "agent/store/records.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What a record is looked up by. Each kind of record has a key space of its own.
 class RecordKey {
@@ -109,4 +109,4 @@ class RecordTable {
   std::atomic<std::size_t> used_{0};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

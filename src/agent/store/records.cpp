@@ -1,6 +1,6 @@
 #include "agent/store/records.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 int MethodRecord::lineAt(std::int32_t bytecode_index) const {
   // A sample in a method's prologue has no bytecode yet. It belongs to the first line.
@@ -17,4 +17,4 @@ int MethodRecord::lineAt(std::int32_t bytecode_index) const {
   return best_line;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 // What a walk copies out of the JVM when it first sees a frame. A record never changes, and stays
 // right after its class is unloaded or its code is freed.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Names a record within one generation.
 enum class RecordId : std::uint32_t { None = 0 };
@@ -110,4 +110,4 @@ struct LabelRecord {
   }
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -1,6 +1,6 @@
 #include "agent/store/sample_ring.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 bool SampleRing::push(const Sample& sample, std::span<const Frame> frames) {
   const std::uint64_t length = kHeaderWords + frames.size();
@@ -29,4 +29,4 @@ bool SampleRing::push(const Sample& sample, std::span<const Frame> frames) {
   return true;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

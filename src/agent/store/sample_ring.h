@@ -11,7 +11,7 @@
 #include "agent/store/frame.h"
 #include "common/jvm/thread_state.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Names one thread under one name. Never reused.
 enum class ThreadId : std::uint64_t {};
@@ -109,4 +109,4 @@ class SampleRing {
   std::atomic<std::uint64_t> tail_{0};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "agent/store/record_table.h"
 #include "agent/store/sample_ring.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Samples, and the records that their frames refer to. It lasts for one chunk of the recording.
 struct Generation {
@@ -132,4 +132,4 @@ class Store {
   Doorbell doorbell_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

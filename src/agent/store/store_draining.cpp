@@ -4,7 +4,7 @@
 
 #include "agent/store/store.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Generation& Store::beginGeneration() {
   releasePrevious();
@@ -25,4 +25,4 @@ Loss Store::takeLoss(LossCause cause, EventId event) {
   return {samples, Nanos(samples == 0 ? 0 : counter.weight.exchange(0))};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include "agent/store/store.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Store::Lease::Lease(Store& store) : store_(store) {
   while (true) {
@@ -29,4 +29,4 @@ void Store::countLoss(LossCause cause, Nanos weight, EventId event, std::uint64_
   if (cause != LossCause::RateLimit) doorbell_.ring();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 
 #include "common/jvm/thread_role.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct ThreadDescription {
   pid_t os_id = 0;
@@ -17,4 +17,4 @@ struct ThreadDescription {
   std::uintptr_t vm_thread = 0;  // HotSpot's object, where whoever made this knew it.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include "agent/os/clocks.h"
 #include "agent/store/thread_description.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct ThreadUsage {
   ThreadDescription thread;
@@ -49,4 +49,4 @@ struct Usage {
   std::vector<EventCount> events{};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // A build tool may hide the standard error of the JVMs that it starts.
@@ -70,4 +70,4 @@ std::vector<Warning> Warnings::incidentsSince(std::uint64_t& seen) const {
   return {incidents_.end() - static_cast<std::ptrdiff_t>(unseen), incidents_.end()};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Prints one line on the JVM's standard error. Under `jloupe record`, that command gets it too.
 void tellUser(std::string_view message);
@@ -41,4 +41,4 @@ class Warnings {
   std::uint64_t incident_count_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

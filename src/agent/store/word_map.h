@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A flat hash map from words. The writer looks up every frame of every sample in one, where a map
 // of nodes would cost a division and a further cache miss each time.
@@ -52,4 +52,4 @@ class WordMap {
   std::size_t count_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

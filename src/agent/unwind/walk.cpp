@@ -2,7 +2,7 @@
 
 #include "agent/unwind/x86_64/steps.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Walk::Walk(const VmLayout& layout, LibraryTable& library_table, RecordTable& record_table,
            Address vm_thread, std::span<Frame> buffer)
@@ -106,4 +106,4 @@ void Walk::moveToAnchor(bool pc_is_known) {
   anchor_ = {};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/unwind/x86_64/cursor.h"
 #include "agent/unwind/x86_64/lookahead.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Where a thread last left Java code.
 struct Anchor {
@@ -96,4 +96,4 @@ class Walk {
   Anchor anchor_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "agent/calls/stopwatch.h"
 #include "common/options/glob.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::int64_t picosecondsOf(double ticks) {
@@ -87,4 +87,4 @@ void CallEncoder::putClasses(jfr::Ticks time) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

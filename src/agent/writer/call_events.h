@@ -7,7 +7,7 @@
 #include "agent/calls/call_counting.h"
 #include "agent/writer/constants.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Writes what the call trees have gained. A chunk describes each node and site that it uses.
 class CallEncoder {
@@ -39,4 +39,4 @@ class CallEncoder {
   std::size_t omissions_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "agent/native/eh_frame.h"
 #include "agent/native/symbols.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Half of the budget is kept for code with this many samples, so that what was sampled only once
@@ -120,4 +120,4 @@ void CodeEncoder::putWaiting(Constants& constants, jfr::Encoder& events) {
   waiting_memory_ = 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

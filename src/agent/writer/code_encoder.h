@@ -12,7 +12,7 @@
 #include "agent/store/warnings.h"
 #include "agent/writer/code_event.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Gives code the same id in every chunk of a recording. 0 is none.
 class CodeIds {
@@ -85,4 +85,4 @@ class CodeEncoder {
   std::uint64_t spent_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

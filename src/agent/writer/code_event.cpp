@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 const char* compilerName(Compiler compiler) {
@@ -76,4 +76,4 @@ std::uint32_t CodeEvent::indexOf(ConstantId method) {
   return index;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include "agent/code/code_source.h"
 #include "agent/writer/method_encoder.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // One jloupe.Code event. It keeps nothing of the JVM's, and waits only for the names of the native
 // functions that the code calls.
@@ -48,4 +48,4 @@ class CodeEvent {
   std::vector<Target> targets_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 ConstantId ConstantPool::intern(std::string_view encoded) {
   const std::uint32_t index = indexOf(encoded);
@@ -51,4 +51,4 @@ void ConstantPool::forget() {
   by_hash_ = {};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

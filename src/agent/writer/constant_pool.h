@@ -7,7 +7,7 @@
 #include "agent/store/word_map.h"
 #include "common/jfr/chunk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // 0 is JFR's null.
 enum class ConstantId : std::uint32_t { None = 0 };
@@ -53,4 +53,4 @@ class ConstantPool {
   std::size_t unwritten_count_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -1,6 +1,6 @@
 #include "agent/writer/constants.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 ConstantId Constants::holder(std::string_view name) {
   constexpr ConstantId kLoader = ConstantId::None;
@@ -54,4 +54,4 @@ std::size_t Constants::unwrittenSize() const {
   return total;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/store/thread_description.h"
 #include "agent/writer/constant_pool.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct MethodName {
   std::string_view holder;
@@ -55,4 +55,4 @@ class Constants {
   jfr::Encoder value_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -12,7 +12,7 @@
 #include "common/jvm/secrets.h"
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using jfr::TypeId;
@@ -98,4 +98,4 @@ void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& fac
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 
 #include "agent/writer/file_error.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::size_t kMostChildren = 4;
@@ -56,4 +56,4 @@ void Converter::warn(const Conversion& conversion, const std::string& reason) {
                                              ". Run `jloupe convert` on it.");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/store/warnings.h"
 #include "agent/writer/tool_process.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Both paths are absolute.
 struct Conversion {
@@ -52,4 +52,4 @@ class Converter {
   std::vector<Child> children_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "common/os/file_locks.h"
 #include "common/os/file_names.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Where the kernel says that an open file is, or was.
@@ -165,4 +165,4 @@ void Destination::tidy(std::uint64_t open_file_size) {
   series_->finished().makeRoom(open_file_size);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

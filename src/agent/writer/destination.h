@@ -10,7 +10,7 @@
 #include "common/options/agent_options.h"
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Holds the files of one recording, one after another, and sees to the finished ones.
 class Destination {
@@ -63,4 +63,4 @@ class Destination {
   std::optional<Converter> converter_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "common/os/file_names.h"
 #include "common/os/recording_probe.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // When its recording was last written. A file with none is the oldest.
@@ -66,4 +66,4 @@ std::vector<SeriesFile> EarlierRuns::recordings() const {
   return found;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

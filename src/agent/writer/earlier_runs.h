@@ -6,7 +6,7 @@
 
 #include "common/options/file_pattern.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A file that a pattern could have named.
 struct SeriesFile {
@@ -35,4 +35,4 @@ class EarlierRuns {
   std::uint64_t next_number_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Its message is for the user.
 class FileError : public std::runtime_error {
@@ -29,4 +29,4 @@ inline std::string describeError(int error) {
   return strerror_r(error, buffer.data(), buffer.size());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -13,7 +13,7 @@
 #include "common/os/file_names.h"
 #include "common/os/recording_probe.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr int kMostAttempts = 10'000;
@@ -142,4 +142,4 @@ Conversion FileSeries::plan(const std::string& path) const {
   return conversion;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -12,7 +12,7 @@
 #include "common/os/descriptor.h"
 #include "common/os/earlier_file.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct NamedFile {
   Descriptor file;   // Regular, and locked against other JVMs.
@@ -55,4 +55,4 @@ class FileSeries {
   OwnFiles finished_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <ctime>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void UnwrittenSamples::add(EventId event, Loss more) {
   Loss& sum = by_event_[static_cast<std::size_t>(event)];
@@ -36,4 +36,4 @@ std::string Gap::describe() const {
          (lost.count() == 1 ? " sample: " : " samples: ") + cause + ".";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include "agent/os/clocks.h"
 #include "agent/store/store.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Samples that are not in the file, by event.
 class UnwrittenSamples {
@@ -33,4 +33,4 @@ struct Gap {
   [[nodiscard]] std::string describe() const;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 #include "agent/native/symbols.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Outer.java for a/b/Outer$Inner.
@@ -57,9 +57,9 @@ void MethodEncoder::nameNativeFrames(std::span<const Frame> frames) {
     const std::vector<NativeName> names = nameFunctions(library, offsets);
     for (std::size_t i = 0; i < names.size(); ++i) {
       functions_.add(Frame::native(id, offsets[i]).word(),
-                     {other(fileNameOf(library), names[i].name), names[i].demangled});
+                     {other(libraryFileName(library), names[i].name), names[i].demangled});
     }
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 #include "agent/store/word_map.h"
 #include "agent/writer/constants.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Gives all that can be a frame its method constant, for one chunk.
 class MethodEncoder {
@@ -59,4 +59,4 @@ class MethodEncoder {
   WordMap<bool> odd_classes_;  // Whose source file has been written.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/sources/rate_limit.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Rounded by chance, so that the sum for large objects is right.
 std::int64_t objectsBehind(std::int64_t weight, std::int64_t size, Nanos time) {
@@ -34,4 +34,4 @@ void putObjectEvents(jfr::Encoder& events, jfr::Ticks time, const Sample& sample
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 
 // The events that name a class: allocations and waits for locks.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct SampleConstants {
   ConstantId thread;
@@ -19,4 +19,4 @@ void putObjectEvents(jfr::Encoder& events, jfr::Ticks time, const Sample& sample
 // How many objects of this size a sample of this weight stands for.
 std::int64_t objectsBehind(std::int64_t weight, std::int64_t size, Nanos time);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

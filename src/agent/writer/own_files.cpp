@@ -8,7 +8,7 @@
 #include "common/os/file_locks.h"
 #include "common/os/file_names.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::mutex process_files_mutex;
@@ -72,4 +72,4 @@ bool wasWrittenByThisProcess(const std::string& path) {
   return process_files->has(followLinks(path));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The finished files of one series, oldest first.
 class OwnFiles {
@@ -42,4 +42,4 @@ class OwnFiles {
 void noteWrittenByThisProcess(const std::string& path);
 bool wasWrittenByThisProcess(const std::string& path);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

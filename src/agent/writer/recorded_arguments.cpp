@@ -9,7 +9,7 @@
 #include "common/jvm/secrets.h"
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Only here do the program's arguments stand apart: the JVM has joined them. Empty without /proc.
@@ -60,4 +60,4 @@ RecordedArguments argumentsWithoutSecrets(const JvmFacts& facts) {
   return recorded;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

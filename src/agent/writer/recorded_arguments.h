@@ -6,7 +6,7 @@
 
 #include "agent/writer/subject.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // How the JVM was started, as a recording states it. Lists are joined by spaces.
 struct RecordedArguments {
@@ -19,4 +19,4 @@ struct RecordedArguments {
 RecordedArguments argumentsAsGiven(const JvmFacts& facts);
 RecordedArguments argumentsWithoutSecrets(const JvmFacts& facts);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/writer/file_error.h"
 #include "common/jfr/gap.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using jfr::TypeId;
@@ -312,4 +312,4 @@ void Recorder::write() {
   destination_.tidy(file_ ? file_->size() : 0);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

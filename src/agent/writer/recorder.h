@@ -19,7 +19,7 @@
 #include "agent/writer/survivor_events.h"
 #include "agent/writer/usage_events.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Moves samples from the store into chunks and files. Its caller decides when. While no file can
 // be written, samples are counted and dropped, and each flush tries again.
@@ -132,4 +132,4 @@ class Recorder {
   Place place_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/writer/file_error.h"
 #include "common/jfr/metadata.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::chrono::seconds utcOffset() {
@@ -86,4 +86,4 @@ void RecordingFile::write(std::string_view bytes, std::uint64_t offset) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

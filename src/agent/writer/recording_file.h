@@ -5,7 +5,7 @@
 
 #include "common/jfr/chunk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A JFR file that any reader can open between two calls. A call that fails leaves it as it was,
 // and throws FileError.
@@ -37,4 +37,4 @@ class RecordingFile {
   jfr::ChunkHeader header_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include "agent/writer/object_events.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 void SampleEncoder::add(const Sample& sample, std::span<const Frame> frames) {
   const Waiting next{sample, threadOf(sample),
@@ -73,4 +73,4 @@ void SampleEncoder::putEvents(const Waiting& ready, ConstantId stack) {
   events_.putEvent(jfr::TypeId::Sample, time, ready.thread, sample.weight, sample.pc, ready.code);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

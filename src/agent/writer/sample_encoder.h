@@ -8,7 +8,7 @@
 #include "agent/writer/code_encoder.h"
 #include "agent/writer/stack_encoder.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Turns the samples of one generation into the events of one chunk.
 class SampleEncoder {
@@ -66,4 +66,4 @@ class SampleEncoder {
   std::vector<Frame> waiting_frames_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using jfr::FrameType;
@@ -77,4 +77,4 @@ void StackEncoder::putFrame(ConstantId method, FrameType type, int line) {
   encoded_.put(method, line, kBytecodeIndex, type);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/writer/method_encoder.h"
 #include "agent/writer/subject.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Turns the physical frames of one generation into stack traces. Each distinct frame is encoded
 // once, so a stack costs a look-up and a short copy per frame.
@@ -48,4 +48,4 @@ class StackEncoder {
   jfr::Encoder stack_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -16,7 +16,7 @@
 #include "agent/store/usage.h"
 #include "common/perf/counter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // As the JVM gave them: the writer masks secrets.
 struct JvmFacts {
@@ -70,4 +70,4 @@ class Subject {
   virtual void stopSampling() = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include "agent/writer/object_events.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 jfr::FrameType frameTypeOf(KeptFrame::Kind kind) {
@@ -88,4 +88,4 @@ void SurvivorEncoder::putSurvey(jfr::Ticks time, const LiveSurvey& survey, bool 
                    other, survey.was_forced, survey.ran_out_of_memory, survey.unexamined_bytes);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

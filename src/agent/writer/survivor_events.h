@@ -6,7 +6,7 @@
 #include "agent/store/live_object.h"
 #include "agent/writer/constants.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Writes the live objects so that a file has them at whatever flush it ends. A chunk lists them
 // all at its start, and from then on only what has changed.
@@ -44,4 +44,4 @@ class SurvivorEncoder {
   std::size_t count_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

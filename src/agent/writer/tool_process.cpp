@@ -16,7 +16,7 @@
 #include <cstdlib>
 #include <mutex>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr rlim_t kMemoryLimit = rlim_t{4} << 30;
@@ -103,4 +103,4 @@ int spawnTool(pid_t& child, const std::vector<std::string>& command, const std::
   return error;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 // No renderer runs inside the JVM. The tool does that, in a child process.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 inline constexpr std::chrono::seconds kToolTimeLimit{60};
 
@@ -23,4 +23,4 @@ void offerTool(const std::string& path);
 int spawnTool(pid_t& child, const std::vector<std::string>& command,
               const std::string& messages = "/dev/null");
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

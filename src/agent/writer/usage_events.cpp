@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // The format's "not available" is the smallest long.
@@ -43,4 +43,4 @@ void UsageEncoder::put(const Usage& usage) {
                    orUnavailable(vm.safepoint_time), orUnavailable(vm.compilation_time));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

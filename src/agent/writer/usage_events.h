@@ -3,7 +3,7 @@
 #include "agent/store/usage.h"
 #include "agent/writer/constants.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // Turns readings of what the JVM has used into events.
 class UsageEncoder {
@@ -24,4 +24,4 @@ class UsageEncoder {
   jfr::Ticks last_reading_{};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

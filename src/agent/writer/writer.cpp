@@ -11,7 +11,7 @@
 #include "agent/writer/file_error.h"
 #include "agent/writer/recorder.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -267,4 +267,4 @@ WriterStatus Writer::status() const {
   return thread_->status();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

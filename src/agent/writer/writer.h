@@ -12,7 +12,7 @@
 #include "common/options/agent_options.h"
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct WriterStatus {
   std::string path;  // Absolute. Empty for a file that was given already open.
@@ -54,4 +54,4 @@ class Writer {
   std::unique_ptr<Thread> thread_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

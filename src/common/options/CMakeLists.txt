@@ -1,1 +1,1 @@
-jloupe_folder(common/options)
+jloupe_folder(common/options USES common_events)

@@ -7,7 +7,7 @@
 
 #include "tool/analysis/quality/quality.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -212,4 +212,4 @@ void SampleSummer::limitCode(Profile& profile) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // What must tell samples apart after they are summed.
 enum class Detail : std::uint8_t {
@@ -64,4 +64,4 @@ class SampleSummer {
   std::size_t recordings_taken_ = 0;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include <array>
 #include <system_error>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 constexpr auto kFoldersForCopy = std::to_array({"/tmp", "/var/tmp", "/dev/shm"});
@@ -73,4 +73,4 @@ void AgentLibrary::keepPathTaken(bool keep) {
   if (folder_) folder_->keepName(keep);
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

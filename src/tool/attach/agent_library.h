@@ -6,7 +6,7 @@
 
 #include "tool/attach/process/process_files.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // The agent's soname. The dynamic loader finds a loaded agent by it, even if the file is gone.
 constexpr const char* kLoadedAgent = "libjloupe.so";
@@ -30,4 +30,4 @@ class AgentLibrary {
   std::string path_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

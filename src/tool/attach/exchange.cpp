@@ -8,12 +8,12 @@
 #include <array>
 
 #include "tool/attach/agent_library.h"
-#include "tool/attach/process/deadline.h"
 #include "tool/attach/jvm_state.h"
 #include "tool/attach/listener.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/sockets.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 using namespace std::chrono_literals;
@@ -152,4 +152,4 @@ Message exchange(const Process& jvm, const std::filesystem::path& agent, const M
   }
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

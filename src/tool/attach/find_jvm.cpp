@@ -8,7 +8,7 @@
 #include "tool/attach/process/deadline.h"
 #include "tool/attach/process/proc.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 using namespace std::chrono_literals;
@@ -97,4 +97,4 @@ Process findJvmToWatch(const std::string& name) {
                   });
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -5,7 +5,7 @@
 
 #include "tool/attach/jvm_state.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // Visits each HotSpot JVM that can be seen, whoever owns it, in the order of their ids.
 void forEachJvm(const std::function<void(const Process&, const JvmState&)>& visit);
@@ -18,4 +18,4 @@ Process findJvm(const std::string& name);
 // The same, but it may be stopped, or another user's.
 Process findJvmToWatch(const std::string& name);
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -6,7 +6,7 @@
 
 #include "tool/attach/option_words.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -88,4 +88,4 @@ void JavaCommand::addOption(const std::string& option, const ProcessFiles& files
   }
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

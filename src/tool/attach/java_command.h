@@ -7,7 +7,7 @@
 
 #include "tool/attach/process/process_files.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // What `java` was told: on its command line, in its environment, and in the files that those name.
 // It stands in for the counters of a JVM that publishes none.
@@ -31,4 +31,4 @@ class JavaCommand {
   std::string application_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

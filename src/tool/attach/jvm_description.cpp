@@ -7,7 +7,7 @@
 #include "common/jvm/vm_statistics.h"
 #include "tool/attach/java_command.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 struct CollectorTrace {
@@ -83,4 +83,4 @@ JvmDescription describeJvm(const Process& process, const JvmState& state) {
   return jvm;
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -10,7 +10,7 @@
 #include "common/jvm/thread_role.h"
 #include "tool/attach/java_command.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 // It receives SIGQUIT, and does not exist under -Xrs. JDK 8 may leave its threads unnamed.
@@ -113,4 +113,4 @@ Handle JvmState::openPerfData() const {
   return file;
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -6,7 +6,7 @@
 #include "common/jvm/perf_data.h"
 #include "tool/attach/process/process_files.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // What can be told of a process at one moment without touching it.
 class JvmState {
@@ -47,4 +47,4 @@ class JvmState {
   std::optional<PerfData> perf_data_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

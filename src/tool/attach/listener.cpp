@@ -7,14 +7,14 @@
 
 #include <csignal>
 
-#include "tool/attach/process/deadline.h"
 #include "tool/attach/jvm_state.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/sockets.h"
 
 // HotSpot listens on /tmp/.java_pidN. It starts to when it gets SIGQUIT while /tmp/.attach_pidN
 // exists and is its user's. Any other SIGQUIT makes it print its threads on standard output.
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 constexpr const char* kTmpAdvice =
@@ -154,4 +154,4 @@ Handle connectToListener(const Process& jvm) {
   return Connector(jvm).connect();
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 constexpr std::string_view kBlanks = " \t\n\r\f";
@@ -79,4 +79,4 @@ std::vector<std::string> splitArgumentFile(std::string_view text) {
   return splitWords(text, OptionSyntax::ArgumentFile);
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

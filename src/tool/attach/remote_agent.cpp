@@ -7,7 +7,7 @@
 #include "tool/attach/exchange.h"
 #include "tool/attach/jvm_state.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 using channel::Message;
@@ -79,4 +79,4 @@ std::optional<RemoteRecording> RemoteAgent::ask(const Message& request, int file
                             reply.find(channel::kMessage).value_or("nothing that jloupe knows.")));
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

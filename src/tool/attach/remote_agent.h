@@ -10,7 +10,7 @@
 #include "tool/attach/process/process.h"
 #include "tool/profile/units.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // As the JVM tells it. The texts may hold anything, so the path is for showing, not for opening.
 struct RemoteRecording {
@@ -54,4 +54,4 @@ class RemoteAgent {
   std::filesystem::path library_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

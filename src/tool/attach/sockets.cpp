@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 Handle openSocket(int type, const std::string& path, int (*join)(int, const sockaddr*, socklen_t)) {
@@ -36,4 +36,4 @@ pid_t peerOf(const Handle& socket) {
   return peer.pid;
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -8,7 +8,7 @@
 
 // Unix sockets that never block. The peer sees the ids that we had in these calls.
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 Handle connectStream(const std::string& path);
 Handle listenForPackets(const std::string& path);
@@ -16,4 +16,4 @@ Handle listenForPackets(const std::string& path);
 // The process at the other end, by its id in our namespace.
 pid_t peerOf(const Handle& socket);
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -5,13 +5,13 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "tool/attach/process/deadline.h"
 #include "tool/attach/find_jvm.h"
 #include "tool/attach/java_command.h"
 #include "tool/attach/jvm_description.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/attach/process/proc.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 // The scheduler counts nanoseconds. Some kernels lack that entry, or fill it with zeros.
@@ -81,4 +81,4 @@ Observation WatchedJvm::observe() const {
   return observation;
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

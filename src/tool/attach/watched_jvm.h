@@ -5,7 +5,7 @@
 #include "tool/attach/jvm_state.h"
 #include "tool/monitor/meter.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // A JVM that is looked at through /proc and its counters' file, and notices nothing. That file is
 // copied and never mapped: whoever cuts it short would otherwise end us with SIGBUS.
@@ -35,4 +35,4 @@ class WatchedJvm {
   std::string advice_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

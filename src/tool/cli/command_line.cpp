@@ -8,7 +8,7 @@
 #include "tool/cli/syntax/self_description.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::function<int()> printing(std::string text) {
@@ -79,4 +79,4 @@ std::function<int()> parseCommandLine(std::vector<std::string> words) {
   return chosen;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

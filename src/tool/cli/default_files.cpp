@@ -13,7 +13,7 @@
 // Each line of the list is a recording's start and its name. The start tells it from a later
 // recording of that name.
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string listBeside(const std::string& recording) {
@@ -57,4 +57,4 @@ std::vector<std::string> defaultFiles() {
   return has_default ? files : std::vector<std::string>{kDefaultFile};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

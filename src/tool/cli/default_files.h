@@ -7,7 +7,7 @@
 // A command that names no file reads what the last `record` summarized. If that had several JVMs,
 // a hidden file beside profile.jfr lists their recordings.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr const char* kDefaultFile = "profile.jfr";
 
@@ -17,4 +17,4 @@ void rememberRun(const std::string& recording, std::span<const std::string> file
 // profile.jfr, and the recordings of the other JVMs of its command that are still there.
 std::vector<std::string> defaultFiles();
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

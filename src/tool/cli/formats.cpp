@@ -11,7 +11,7 @@
 #include "tool/export/pprof.h"
 #include "tool/import/jfr/rewriter.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 void toCollapsed(const Conversion& conversion, Output& out) {
@@ -51,9 +51,9 @@ void toJfr(const Conversion& conversion, Output& out) {
     const Track& track = profile.tracks[track_index];
     return (filter.event.empty() || filter.event == track.event) && matches(track.samples[sample]);
   };
-  const std::set<std::string> changed_types = jfr::rewrite(
+  const std::set<std::string> changed_types = jfr_import::rewrite(
       conversion.archive, profile, keep, [&](std::string_view chunk) { out.write(chunk); },
-      filter.keeps_arguments ? jfr::Secrets::Keep : jfr::Secrets::Hide);
+      filter.keeps_arguments ? jfr_import::Secrets::Keep : jfr_import::Secrets::Hide);
   if (changed_types.empty()) return;
   say(fmt::format("Text that may be secret became *** in {}.", fmt::join(changed_types, ", ")),
       "`jloupe convert --keep-arguments` keeps it.");
@@ -151,4 +151,4 @@ void writeFile(const Format& format, const Conversion& conversion) {
   file.commit();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -13,11 +13,11 @@
 #include "tool/export/plain_text.h"
 #include "tool/import/jfr/format/archive.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct Conversion {
   const Selection& selection;
-  const jfr::Archive& archive;  // Filled only for a format that keeps all events.
+  const jfr_import::Archive& archive;  // Filled only for a format that keeps all events.
   const CollapsedOptions& options;
   const SourceOptions& source;
   const JipLayout& jip;
@@ -50,4 +50,4 @@ void checkSourceOptions(const Format& format, const SourceOptions& options);
 
 void writeFile(const Format& format, const Conversion& conversion);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

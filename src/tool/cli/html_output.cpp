@@ -7,7 +7,7 @@
 #include "tool/cli/messages.h"
 #include "tool/export/html/report_page.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 void sayEmbedded(std::span<const SourceFile* const> files) {
@@ -36,4 +36,4 @@ void writeHtmlWithSource(const Selection& selection, const SourceOptions& option
   say(finder.warnings());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct SourceOptions {
   std::vector<std::string> paths;
@@ -17,4 +17,4 @@ struct SourceOptions {
 // Writes the report, and says which source files it holds.
 void writeHtmlWithSource(const Selection& selection, const SourceOptions& options, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

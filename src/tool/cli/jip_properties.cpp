@@ -12,7 +12,7 @@
 #include "tool/cli/messages.h"
 #include "tool/import/properties.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct Replacement {
@@ -145,4 +145,4 @@ JipOutput readJipProperties(const std::string& path, CallOptions& calls) {
   return result;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

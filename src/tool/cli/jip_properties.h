@@ -6,7 +6,7 @@
 #include "common/options/agent_options.h"
 #include "tool/export/jip/jip.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct JipReport {
   std::string format;
@@ -23,4 +23,4 @@ struct JipOutput {
 // Failure.
 JipOutput readJipProperties(const std::string& path, CallOptions& calls);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 template <typename Row>
 std::string namesIn(std::span<const Row> table) {
@@ -27,4 +27,4 @@ const Row& lookUp(std::span<const Row> table, std::string_view name, std::string
                    fmt::format("The {}s are: {}.", noun, namesIn(table)));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

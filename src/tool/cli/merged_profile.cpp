@@ -10,7 +10,7 @@
 #include "tool/import/load.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 bool canBeReadTwice(const std::string& file) {
@@ -64,7 +64,7 @@ Profile loadMerged(std::span<const std::string> paths, std::span<const std::stri
 }
 
 Profile loadJoined(std::span<const std::string> paths, std::span<const std::string> code,
-                   jfr::Archive* archive) {
+                   jfr_import::Archive* archive) {
   if (std::ranges::count(paths, "-") + std::ranges::count(code, "-") > 1) {
     throw UsageError("standard input can be only one of the files.");
   }
@@ -80,4 +80,4 @@ void requireSamples(const Profile& profile) {
                 "Give the samples too, or list the code: jloupe annotate --code LOG");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include "tool/analysis/summing.h"
 #include "tool/import/jfr/format/archive.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Like loadJoined(), but sums the samples of several files as it goes, so that memory does not
 // grow with their number. Select from the result with this filter only.
@@ -16,9 +16,9 @@ Profile loadMerged(std::span<const std::string> paths, std::span<const std::stri
 // Like loadProfile(), and joins the samples with the code logs among the files and in `code`. It
 // says how that went.
 Profile loadJoined(std::span<const std::string> paths, std::span<const std::string> code,
-                   jfr::Archive* archive = nullptr);
+                   jfr_import::Archive* archive = nullptr);
 
 // Throws Failure if the files held only code.
 void requireSamples(const Profile& profile);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 void say(std::string_view message, std::string_view advice) {
   std::string text = "jloupe: " + printable(message) + "\n";
@@ -21,4 +21,4 @@ void say(std::span<const Warning> warnings) {
   for (const Warning& warning : warnings) say(warning.message);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

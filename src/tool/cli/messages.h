@@ -8,10 +8,10 @@
 
 // To standard error, with "jloupe: " before them.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 void say(std::string_view message, std::string_view advice = {});
 void say(const Failure& failure);
 void say(std::span<const Warning> warnings);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

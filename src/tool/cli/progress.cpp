@@ -8,7 +8,7 @@
 #include "tool/export/output.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr const char* kSaveTitle = "\x1b[22;2t";
@@ -32,4 +32,4 @@ void Progress::show(const std::string& status) {
   std::fputs(("\x1b]2;jloupe: " + printable(status) + "\a").c_str(), stderr);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

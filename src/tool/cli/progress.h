@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A status that changes, in the terminal's title. The command being recorded owns the lines of the
 // terminal, and a status line would be torn by its output. Does nothing without a terminal.
@@ -20,4 +20,4 @@ class Progress {
   std::string shown_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include "tool/cli/messages.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A closed pipe or a file size limit then fails the write. Unlike SIG_IGN, a handler is not passed
@@ -39,4 +39,4 @@ int runCommandLine(std::vector<std::string> words) {
   return 1;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Runs the words after the program's name, and returns the exit status.
 int runCommandLine(std::vector<std::string> words);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 
 // What disassembler.h chooses from.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::vector<MachineInstruction> splitX86(std::string_view bytes, std::uint64_t address,
                                          std::span<const std::uint32_t> restarts);
@@ -15,4 +15,4 @@ Spelling spellAArch64(std::string_view bytes, std::uint64_t address);
 
 Spelling spellAsData(std::string_view bytes);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 
 #include "tool/code/architectures.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::vector<MachineInstruction> splitIntoInstructions(std::string_view bytes, std::uint64_t address,
                                                       std::span<const std::uint32_t> restarts,
@@ -29,4 +29,4 @@ Spelling spellAsData(std::string_view bytes) {
   return spelling;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

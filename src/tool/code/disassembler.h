@@ -11,7 +11,7 @@
 
 // All that knows the instruction set is behind this header.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class Syntax : std::uint8_t { Intel, Att };
 
@@ -60,4 +60,4 @@ std::uint32_t sizeOfOverwrittenEntry(std::string_view entry);
 // If the code only jumps on through a pointer, as an entry of a PLT does: the pointer's address.
 std::optional<std::uint64_t> pointerOfTrampoline(std::string_view bytes, std::uint64_t address);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

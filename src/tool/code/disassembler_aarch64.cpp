@@ -8,7 +8,7 @@
 #include "tool/code/on_demand.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::uint32_t kWordSize = 4;
@@ -102,4 +102,4 @@ Spelling spellAArch64(std::string_view bytes, std::uint64_t address) {
   return spelling;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 #include "tool/code/architectures.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 ZydisDecoder makeDecoder(bool is_minimal) {
@@ -207,4 +207,4 @@ std::optional<std::uint64_t> pointerOfTrampoline(std::string_view bytes, std::ui
   return referenceOf(*decoded, address);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -11,7 +11,7 @@
 
 #include "tool/code/disassembler.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct ElfHeader {
@@ -209,4 +209,4 @@ std::vector<Entry> LibraryFile::readTable(std::uint64_t offset, std::uint64_t si
   return entries;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A little-endian 64-bit ELF file, read on any system. Addresses are those of its own symbols.
 // Whatever is missing or damaged reads as empty.
@@ -63,4 +63,4 @@ class LibraryFile {
   std::optional<std::vector<Name>> names_;  // By address. Read when first needed.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

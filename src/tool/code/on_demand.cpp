@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 const OnDemand* onDemand() {
 #ifdef JLOUPE_MODULE
@@ -14,4 +14,4 @@ const OnDemand* onDemand() {
 #endif
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -11,7 +11,7 @@
 // All that needs VIXL or libzip. Loading those would double the time of `jloupe ps`, so on Linux
 // this is a module of its own.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 class ZipFile {
  public:
@@ -31,6 +31,6 @@ struct OnDemand {
 // Null if the module is missing.
 const OnDemand* onDemand();
 
-}  // namespace jloupe
+}  // namespace jloupe::tool
 
-extern "C" __attribute__((visibility("default"))) const jloupe::OnDemand* jloupeOnDemand();
+extern "C" __attribute__((visibility("default"))) const jloupe::tool::OnDemand* jloupeOnDemand();

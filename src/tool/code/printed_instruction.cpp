@@ -10,7 +10,7 @@
 #include "tool/code/disassembler.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // No mnemonic means one thing on x86-64 and another on AArch64.
@@ -70,4 +70,4 @@ std::pair<MachineInstruction, Spelling> readPrinted(std::string_view text, std::
   return {instruction, {absl::StrJoin(words, " "), std::nullopt, {}}};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include "tool/code/source_places.h"
 #include "tool/code/source_text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class SourceArchive : public SourcePlace {
@@ -91,4 +91,4 @@ std::unique_ptr<SourcePlace> openJdkSource(const std::filesystem::path& home,
   return nullptr;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

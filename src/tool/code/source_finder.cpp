@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdlib>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 bool mayBeOfJdk(const SourceName& name) {
@@ -135,4 +135,4 @@ std::vector<Warning> SourceFinder::warnings() const {
   return warnings;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -11,7 +11,7 @@
 #include "tool/code/source_places.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The file that holds a Java method such as "java.util.HashMap.put", if that is a safe name.
 std::optional<SourceName> nameOfSource(const Profile& profile, std::string_view method);
@@ -44,4 +44,4 @@ class SourceFinder {
   std::vector<Warning> warnings_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include "tool/code/source_places.h"
 #include "tool/code/source_text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -119,4 +119,4 @@ std::unique_ptr<SourcePlace> openSourceFolder(const std::filesystem::path& folde
   return std::make_unique<SourceFolder>(folder);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 
 #include "tool/code/source_text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 bool isPlainFileName(std::string_view name) {
@@ -56,4 +56,4 @@ bool declaresPackageOf(const SourceFile& file, const SourceName& name) {
   return declaredPackage(file.lines) == fmt::format("{}", fmt::join(name.package, "."));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

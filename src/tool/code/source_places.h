@@ -12,7 +12,7 @@
 
 // The folders and archives in which source files are looked for.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Every part is a plain file name, so no path that is made of them leaves its folder.
 struct SourceName {
@@ -64,4 +64,4 @@ std::vector<std::filesystem::path> entriesOfFolder(const std::filesystem::path& 
 // For a file that was not found under the path of its package, or whose class has no package.
 bool declaresPackageOf(const SourceFile& file, const SourceName& name);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

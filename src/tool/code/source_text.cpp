@@ -4,7 +4,7 @@
 
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Blanks out the comments of a line. `in_comment` carries over to the next.
@@ -50,4 +50,4 @@ std::string declaredPackage(const std::vector<std::string>& lines) {
   return "";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

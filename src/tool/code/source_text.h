@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr std::size_t kLargestSourceFile = std::size_t{16} << 20;
 
@@ -15,4 +15,4 @@ std::vector<std::string> splitSourceLines(std::string_view bytes);
 // "a.b" for a file that starts with `package a.b`. Empty for the unnamed package.
 std::string declaredPackage(const std::vector<std::string>& lines);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 
 #include "tool/profile/collapsed_label.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 enum class LabelId : std::uint32_t { None };
@@ -119,4 +119,4 @@ void writeCollapsed(const Selection& selection, const CollapsedOptions& options,
   for (const auto& [key, count] : further) write(key.second, stacks[key.first], count);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class Weight : std::uint8_t { Intervals, Samples, Value };
 
@@ -21,4 +21,4 @@ struct CollapsedOptions {
 // A line for each distinct stack: `root;...;leaf COUNT`.
 void writeCollapsed(const Selection& selection, const CollapsedOptions& options, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

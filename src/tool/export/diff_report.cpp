@@ -7,7 +7,7 @@
 #include "tool/export/views/parts.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string formatAmount(const Diff& diff, double amount) {
@@ -228,4 +228,4 @@ void writeDiffJson(const Diff& diff, const DiffFocus& focus,
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

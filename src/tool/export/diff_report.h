@@ -9,7 +9,7 @@
 #include "tool/analysis/diff/regressions.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Sentences that say what was compared, and where the intervals come from.
 std::vector<std::string> describeDiff(const Diff& diff);
@@ -24,4 +24,4 @@ void writeDiffText(const Diff& diff, const DiffFocus& focus, std::size_t most_ro
 void writeDiffJson(const Diff& diff, const DiffFocus& focus,
                    std::span<const Regression> regressions, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::string gzip(std::string_view bytes) {
   constexpr std::size_t kLargest = std::size_t{2} << 30;
@@ -32,4 +32,4 @@ std::string gzip(std::string_view bytes) {
   return packed;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

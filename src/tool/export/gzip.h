@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::string gzip(std::string_view bytes);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

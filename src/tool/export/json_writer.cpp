@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
@@ -44,4 +44,4 @@ void JsonWriter::close(std::string_view bracket) {
   if (--depth_ == 0) out_.write("\n");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

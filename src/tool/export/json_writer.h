@@ -9,7 +9,7 @@
 
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Writes JSON as it goes, since a view may have millions of rows. The text is ASCII, so it is as
 // safe on a terminal as any other output.
@@ -72,4 +72,4 @@ class JsonWriter {
   bool needs_comma_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 
 #include "tool/export/protobuf_tables.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace otlp {
 namespace {
 
@@ -198,4 +198,4 @@ void writeOtlp(const Selection& selection, Output& out) {
   out.write(otlp::Encoder(selection).encode());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,9 +3,9 @@
 #include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A `ProfilesData` of OTLP 1.11, with a resource for each process.
 void writeOtlp(const Selection& selection, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string_view environment(const char* name) {
@@ -47,4 +47,4 @@ std::string Output::styled(std::string_view style, std::string_view text) const 
                                   : std::string(text);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The reader of a pipe has seen enough, as `head` does. Not a failure.
 struct ReaderLeft : std::exception {};
@@ -50,4 +50,4 @@ class Output {
 
 bool understandsEscapes(int descriptor);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -15,7 +15,7 @@
 #include "common/os/file_locks.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::atomic<const char*> draft_to_remove = nullptr;
@@ -106,4 +106,4 @@ void OutputFile::commit() {
   if (rename(draft_.c_str(), path_.c_str()) != 0) throw cannotWrite(path_);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A file that appears whole or not at all: until commit(), an earlier file of that name is intact.
 // "-", devices and pipes are written directly. One may exist at a time.
@@ -30,4 +30,4 @@ class OutputFile {
   Output output_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

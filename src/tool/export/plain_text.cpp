@@ -6,7 +6,7 @@
 #include "tool/analysis/quality/quality.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 template <typename Key>
@@ -57,4 +57,4 @@ void writePlainText(const Selection& selection, TextLayout layout, Output& out) 
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

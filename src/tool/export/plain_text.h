@@ -5,7 +5,7 @@
 #include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // How many rows of each part, 0 for all. With neither, 200 of both.
 struct TextLayout {
@@ -18,4 +18,4 @@ struct TextLayout {
 // The heaviest stacks and methods, in the columns that readers of async-profiler's text expect.
 void writePlainText(const Selection& selection, TextLayout layout, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include "tool/export/gzip.h"
 #include "tool/export/protobuf_tables.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace pprof {
 namespace {
 
@@ -140,4 +140,4 @@ void writePprof(const Selection& selection, Output& out) {
   out.write(gzip(pprof::Encoder(selection).encode()));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,9 +3,9 @@
 #include "tool/analysis/query/selection.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A gzipped `perftools.profiles.Profile`.
 void writePprof(const Selection& selection, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

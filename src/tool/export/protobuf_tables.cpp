@@ -5,7 +5,7 @@
 
 #include "tool/code/source_finder.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 ProtobufTables::ProtobufTables(const Selection& selection) : functions_(1), locations_(1) {
   stringIndex("");
@@ -91,4 +91,4 @@ std::int64_t samplingPeriod(std::span<const Recording* const> recordings, const 
   return periods.size() == 1 ? *periods.begin() : 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A selection as pprof and OTLP both lay it out: tables without duplicates or unused entries.
 // Index 0 means "none" in both, so each table starts with an empty entry.
@@ -60,4 +60,4 @@ std::string_view protobufUnit(Unit unit);
 // The distance between the event's samples, in its unit. 0 if it is unknown or varies.
 std::int64_t samplingPeriod(std::span<const Recording* const> recordings, const Track& track);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include "tool/analysis/tables/call_tables.h"
 #include "tool/export/views/writers.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::span<const View> views() {
   static constexpr auto kViews = std::to_array<View>({
@@ -90,4 +90,4 @@ void writeJson(const View& view, const Selection& selection, const ViewOptions& 
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -12,7 +12,7 @@
 #include "tool/export/json_writer.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ViewOptions {
   std::vector<std::string> methods;  // Globs.
@@ -42,4 +42,4 @@ std::span<const View> views();
 void writeJson(const View& view, const Selection& selection, const ViewOptions& options,
                Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -11,7 +11,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 Input::Input(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
@@ -84,4 +84,4 @@ void Input::readMore(std::size_t wanted) {
   ended_badly_ = error != Z_OK;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

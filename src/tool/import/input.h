@@ -8,7 +8,7 @@
 
 struct gzFile_s;
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A window that moves through a file or standard input ("-"), gzipped or not. It is read, not
 // mapped: a recording may shrink while it is open, and memory need hold only the chunks in use.
@@ -50,4 +50,4 @@ class Input {
   bool ended_badly_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

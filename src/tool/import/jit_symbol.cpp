@@ -4,7 +4,7 @@
 
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Empty if it is none.
@@ -47,4 +47,4 @@ std::vector<std::string> javaMethodsOfSymbol(std::string_view symbol) {
   return methods;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

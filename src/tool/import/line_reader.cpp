@@ -5,7 +5,7 @@
 #include "tool/import/lines.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 LineReader::LineReader(Input& input) : input_(input) {
   if (input.peek(kByteOrderMark.size()) == kByteOrderMark) input.consume(kByteOrderMark.size());
@@ -35,4 +35,4 @@ void LineReader::fill() {
                 "Shorten or remove that line.");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

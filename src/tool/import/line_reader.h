@@ -6,7 +6,7 @@
 
 #include "tool/import/input.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The lines of a text, without their ends and without a byte order mark. What a cut gzip file has
 // of its last line is left out. Throws Failure for a line of over 16 MB.
@@ -29,4 +29,4 @@ class LineReader {
   bool lacks_last_end_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

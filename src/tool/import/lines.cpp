@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // In steps, so that a text with only one kind of line end is not searched to its end for the other.
 std::string_view takeLine(std::string_view& text) {
@@ -69,4 +69,4 @@ std::optional<Duration> parseSeconds(std::string_view text) {
   return std::chrono::seconds(*seconds) + Duration(*nanos);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

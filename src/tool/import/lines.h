@@ -9,7 +9,7 @@
 
 // What the readers of text share.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 inline constexpr std::string_view kBlanks = " \t";
@@ -40,4 +40,4 @@ inline int hexDigit(char c) {
   return kValues[static_cast<unsigned char>(c)];
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

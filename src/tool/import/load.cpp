@@ -16,7 +16,7 @@
 #include "tool/import/xctrace/importer.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -27,7 +27,7 @@ enum class Content : std::uint8_t { Other, Code, Recording, SystemSamples, Count
 // Reads files into a profile.
 class Loader {
  public:
-  Loader(Profile& profile, jfr::Archive* archive, const AfterFile& after_file)
+  Loader(Profile& profile, jfr_import::Archive* archive, const AfterFile& after_file)
       : profile_(profile), archive_(archive), after_file_(after_file) {}
 
   void load(const std::string& path);
@@ -55,7 +55,7 @@ class Loader {
   void requireMergeable(Content content, const std::string& name);
 
   Profile& profile_;
-  jfr::Archive* archive_;
+  jfr_import::Archive* archive_;
   const AfterFile& after_file_;
   xctrace::Exports exports_;
   std::optional<std::pair<Content, std::string>> first_;
@@ -63,8 +63,8 @@ class Loader {
 
 const Loader::Importer* Loader::importerFor(Input& input) {
   static constexpr auto kImporters = std::to_array<Importer>({
-      {jfr::looksLikeJfr,
-       [](Input& file, Loader& to) { jfr::importJfr(file, to.profile_, to.archive_); },
+      {jfr_import::looksLikeJfr,
+       [](Input& file, Loader& to) { jfr_import::importJfr(file, to.profile_, to.archive_); },
        Content::Recording},
       {xctrace::looksLikeExport,
        [](Input& file, Loader& to) { to.exports_.read(file, to.profile_); },
@@ -126,7 +126,7 @@ void Loader::load(const std::string& path) {
   }
   requireMergeable(importer->content, input.name());
   importer->import(input, *this);
-  jfr::dropReplacedSurvivors(profile_, archive_);
+  jfr_import::dropReplacedSurvivors(profile_, archive_);
   if (!first_ && importer->content != Content::Code) first_ = {importer->content, input.name()};
   if (after_file_) after_file_(profile_);
 }
@@ -139,7 +139,7 @@ void Loader::loadReadable(std::span<const std::string> files) {
     } catch (const Failure& failure) {
       if (++failures == files.size()) throw;
       profile_.warn({"unreadable-file", fmt::format("Left out: {}", failure.what())});
-      jfr::dropReplacedSurvivors(profile_, archive_);
+      jfr_import::dropReplacedSurvivors(profile_, archive_);
       if (after_file_) after_file_(profile_);
     }
   }
@@ -203,14 +203,14 @@ std::vector<std::string> expandFolders(std::span<const std::string> paths) {
   return files;
 }
 
-void loadReadable(std::span<const std::string> files, Profile& profile, jfr::Archive* archive,
-                  const AfterFile& after_file) {
+void loadReadable(std::span<const std::string> files, Profile& profile,
+                  jfr_import::Archive* archive, const AfterFile& after_file) {
   Loader loader(profile, archive, after_file);
   loader.loadReadable(files);
   std::move(loader).finish();
 }
 
-Profile loadProfile(std::span<const std::string> paths, jfr::Archive* archive,
+Profile loadProfile(std::span<const std::string> paths, jfr_import::Archive* archive,
                     const AfterFile& after_file) {
   Profile profile;
   Loader loader(profile, archive, after_file);
@@ -242,4 +242,4 @@ std::vector<xctrace::Contents> loadXctraceContents(const std::string& path) {
   return exports.contents();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

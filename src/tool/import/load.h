@@ -9,13 +9,13 @@
 #include "tool/import/xctrace/contents.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 using AfterFile = std::function<void(Profile&)>;
 
 // Merges files, folders and standard input ("-") into one profile. Throws Failure for a file that
 // cannot be read. In a folder that is only a warning, as long as one file can be read.
-Profile loadProfile(std::span<const std::string> paths, jfr::Archive* archive = nullptr,
+Profile loadProfile(std::span<const std::string> paths, jfr_import::Archive* archive = nullptr,
                     const AfterFile& after_file = {});
 
 // The files that loadProfile() would read.
@@ -23,7 +23,7 @@ std::vector<std::string> expandFolders(std::span<const std::string> paths);
 
 // Adds the files that can be read, and warns of the others. Throws Failure if none can.
 void loadReadable(std::span<const std::string> files, Profile& profile,
-                  jfr::Archive* archive = nullptr, const AfterFile& after_file = {});
+                  jfr_import::Archive* archive = nullptr, const AfterFile& after_file = {});
 
 // Adds a PrintAssembly log or a perf map to the profile's code logs. Throws Failure.
 void loadCodeLog(const std::string& path, Profile& profile);
@@ -31,4 +31,4 @@ void loadCodeLog(const std::string& path, Profile& profile);
 // Empty if the file is no table of contents. Throws Failure.
 std::vector<xctrace::Contents> loadXctraceContents(const std::string& path);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

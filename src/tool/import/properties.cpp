@@ -9,7 +9,7 @@
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string unescaped(std::string_view text) {
@@ -73,4 +73,4 @@ std::vector<Property> readProperties(const std::string& path) {
   return properties;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

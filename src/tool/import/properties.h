@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct Property {
   std::string key;
@@ -15,4 +15,4 @@ struct Property {
 // A file in the format of java.util.Properties, in its order. Throws Failure.
 std::vector<Property> readProperties(const std::string& path);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

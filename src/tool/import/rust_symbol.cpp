@@ -4,7 +4,7 @@
 
 #include "tool/import/lines.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::string withoutRustMangling(std::string_view symbol) {
   constexpr std::string_view kHashMark = "::h";
@@ -33,4 +33,4 @@ std::string withoutRustMangling(std::string_view symbol) {
                                                                               {"$u7d$", "}"}});
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

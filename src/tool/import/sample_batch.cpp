@@ -7,7 +7,7 @@
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::uint64_t totalWeightOf(const Track& track, const std::string& file) {
@@ -93,4 +93,4 @@ void requireRealDepth(std::size_t frames) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The samples that another tool took of one process. They reach the profile only when their file
 // has been read whole.
@@ -37,4 +37,4 @@ StackId internLeafFirst(Stacks& stacks, std::vector<FrameId>& frames);
 // Throws Failure for a stack that is deeper than any that perf or xctrace record.
 void requireRealDepth(std::size_t frames);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

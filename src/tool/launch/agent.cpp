@@ -6,7 +6,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string callOptions(const CallOptions& calls) {
@@ -88,4 +88,4 @@ std::string describeEvents(const RecordingOptions& options) {
   return fmt::to_string(fmt::join(names, " and "));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

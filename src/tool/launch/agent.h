@@ -8,7 +8,7 @@
 #include "common/options/agent_options.h"
 #include "tool/profile/units.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // What to record, however the agent gets into the JVM.
 struct RecordingOptions {
@@ -38,4 +38,4 @@ AgentOptions parseRecording(const RecordingOptions& options);
 // "CPU every 10 ms", "CPU every 10 ms and page-faults"
 std::string describeEvents(const RecordingOptions& options);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

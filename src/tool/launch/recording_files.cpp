@@ -13,7 +13,7 @@
 #include "common/os/file_names.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 namespace fs = std::filesystem;
 
@@ -116,4 +116,4 @@ std::vector<std::string> JvmReports::recordings() const {
   return files;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

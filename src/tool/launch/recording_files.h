@@ -6,7 +6,7 @@
 
 #include "common/os/file_locks.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Throws Failure unless a file of this name can be made.
 void requireCreatable(const std::filesystem::path& file);
@@ -73,4 +73,4 @@ class JvmReports {
   TemporaryFile messages_{"messages"};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -15,7 +15,7 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::atomic<pid_t> awaited_child;
@@ -90,4 +90,4 @@ std::optional<std::filesystem::path> findProgram(const std::string& name) {
   return std::nullopt;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

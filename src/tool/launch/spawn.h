@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr const char* kToStandardError = "/dev/stderr";
 
@@ -19,4 +19,4 @@ std::optional<std::filesystem::path> findProgram(const std::string& name);
 // For posix_spawn.
 std::vector<char*> pointersTo(std::vector<std::string>& strings);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

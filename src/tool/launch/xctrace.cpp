@@ -10,7 +10,7 @@
 #include "tool/launch/spawn.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 XctraceRun::XctraceRun() {
   const auto program = findProgram("xctrace");
@@ -95,4 +95,4 @@ const std::filesystem::path& XctraceRun::keep() {
   return folder_;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // One run of Instruments' xctrace, in a temporary folder. All of it throws Failure.
 class XctraceRun {
@@ -35,4 +35,4 @@ class XctraceRun {
   bool is_kept_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::int64_t sizeCounter(const PerfData& data, std::string_view name) {
@@ -74,4 +74,4 @@ std::optional<std::int64_t> AllocationMeter::takeRate() {
                                         : std::optional(static_cast<std::int64_t>(rate));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include "common/jvm/vm_statistics.h"
 #include "tool/profile/units.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Whether the JVM's counters show the heap growing between two collections.
 bool publishesHeapGrowth(const PerfData& data, const VmStatistics& statistics);
@@ -36,4 +36,4 @@ class AllocationMeter {
   bool has_gap_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include "tool/profile/text.h"
 #include "tool/profile/units.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct UnitCorrection {
@@ -125,4 +125,4 @@ void writeCountersForPrometheus(const PerfData& data, std::span<const PerfCounte
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

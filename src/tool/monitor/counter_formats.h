@@ -7,11 +7,11 @@
 
 // `chosen` are some of the counters of `data`.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 void writeCounterTable(const PerfData& data, std::span<const PerfCounter> chosen, Output& out);
 void writeCountersAsJson(std::span<const PerfCounter> chosen, Output& out);
 void writeCountersForPrometheus(const PerfData& data, std::span<const PerfCounter> chosen,
                                 Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 CpuAccount accountOfKernelName(std::string_view name) {
@@ -45,4 +45,4 @@ Duration CpuLedger::collectingPartOf(Duration cpu, const VmOperations& now) cons
   return now.is_collecting ? part : std::min(part, collections);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

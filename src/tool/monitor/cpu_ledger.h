@@ -9,7 +9,7 @@
 #include "common/jvm/thread_role.h"
 #include "tool/monitor/observation.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ThreadUse {
   int id = 0;
@@ -50,4 +50,4 @@ class CpuLedger {
   bool has_gc_threads_ = false;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -63,4 +63,4 @@ std::optional<Pauses> pausesBetween(const Reading& before, const Reading& now,
   return Pauses{end->count - start->count, end->time - start->time};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 
 // Short texts for the columns of ps, stat and top.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr const char* kUnavailable = "-";
 
@@ -30,4 +30,4 @@ CpuFigures cpuInPercent(const Reading& before, const Reading& now);  // Of one c
 std::optional<Pauses> pausesBetween(const Reading& before, const Reading& now,
                                     std::optional<Pauses> VmStatistics::*kind);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

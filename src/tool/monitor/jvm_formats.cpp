@@ -7,7 +7,7 @@
 #include "tool/monitor/figures.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using JvmRow = std::array<std::string, 6>;
@@ -58,4 +58,4 @@ void writeJvmsAsJson(std::span<const JvmDescription> jvms, Output& out) {
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,9 +5,9 @@
 #include "tool/export/output.h"
 #include "tool/monitor/observation.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 void writeJvmTable(std::span<const JvmDescription> jvms, Output& out);
 void writeJvmsAsJson(std::span<const JvmDescription> jvms, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

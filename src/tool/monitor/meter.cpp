@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Only where the VM thread does all of the collecting, so that the estimate matters and is close.
@@ -104,4 +104,4 @@ void Meter::addCpu(const Observation& observation, const PerfData& data, Reading
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

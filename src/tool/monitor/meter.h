@@ -9,7 +9,7 @@
 #include "tool/monitor/cpu_ledger.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A JVM's figures since it started. The default value is that start.
 struct Reading {
@@ -56,4 +56,4 @@ class Meter {
   AllocationMeter allocation_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

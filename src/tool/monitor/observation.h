@@ -8,7 +8,7 @@
 
 // What can be seen of a JVM from outside.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct JvmDescription {
   int pid = 0;
@@ -37,4 +37,4 @@ struct Observation {
   std::vector<ThreadObservation> threads;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

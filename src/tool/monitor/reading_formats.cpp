@@ -5,7 +5,7 @@
 #include "tool/export/json_writer.h"
 #include "tool/export/views/parts.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct ReadingField {
@@ -97,4 +97,4 @@ void writeCsvHeading(Output& out) {
   writeCsvLine({}, out, [](const ReadingField& field) { return field.name; });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,11 +3,11 @@
 #include "tool/export/output.h"
 #include "tool/monitor/meter.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // These two count from the JVM's start, in nanoseconds and bytes, and write one line.
 void writeReadingAsJson(int pid, const Reading& reading, Output& out);
 void writeReadingAsCsv(const Reading& reading, Output& out);
 void writeCsvHeading(Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 #include "tool/monitor/figures.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct StatCell {
@@ -84,4 +84,4 @@ void StatTable::write(const Reading& before, const Reading& now, Output& out) {
   out.print("{}\n", row);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include "tool/export/output.h"
 #include "tool/monitor/meter.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A row for each reading, with what happened since the one before. A column grows when a value
 // needs it, and the heading is then written again.
@@ -28,4 +28,4 @@ class StatTable {
   std::vector<std::size_t> widths_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include "tool/monitor/figures.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using ScreenLines = std::vector<ScreenLine>;
@@ -161,4 +161,4 @@ std::vector<ScreenLine> topScreen(const JvmDescription& jvm, const Reading& befo
   return lines;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 
 #include "tool/monitor/meter.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ScreenSize {
   std::size_t rows = 0;
@@ -28,4 +28,4 @@ enum class ThreadOrder : std::uint8_t { Recent, Total };
 std::vector<ScreenLine> topScreen(const JvmDescription& jvm, const Reading& before,
                                   const Reading& now, ThreadOrder order, ScreenSize size);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

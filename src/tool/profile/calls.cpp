@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::string ClassLoader::label() const {
   if (type.empty() || type.starts_with("jdk.internal.loader.ClassLoaders$") ||
@@ -12,4 +12,4 @@ std::string ClassLoader::label() const {
   return fmt::format("{}@{}{}", type, id, name.empty() ? "" : " '" + name + "'");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

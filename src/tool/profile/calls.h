@@ -8,15 +8,14 @@
 #include <tuple>
 #include <vector>
 
+#include "common/events/catalog.h"
 #include "tool/profile/ids.h"
 
 // Exact calls. Their tracks hold, for each node of a call tree, what it gained in about a second,
 // with the number of calls or objects as the records.
 
-namespace jloupe {
+namespace jloupe::tool {
 
-inline constexpr std::string_view kCallsEvent = "calls";              // Net and waiting time.
-inline constexpr std::string_view kCountsEvent = "counts";            // Calls.
 inline constexpr std::string_view kAllocationsEvent = "allocations";  // The leaf is the class.
 
 constexpr bool isExact(std::string_view event) {
@@ -82,4 +81,4 @@ struct CallDetails {
       namesakes;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

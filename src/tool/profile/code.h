@@ -10,7 +10,7 @@
 #include "tool/profile/ids.h"
 #include "tool/profile/stacks.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr CodeId kNoCode{std::numeric_limits<std::uint32_t>::max()};
 
@@ -114,4 +114,4 @@ struct Code {
   }
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

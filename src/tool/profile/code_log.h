@@ -10,7 +10,7 @@
 
 // Code that comes apart from the samples: from a PrintAssembly log or a perf map.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct CodeLogEntry {
   // A log places its comments only roughly. Until the code is decoded, each of its records and
@@ -44,4 +44,4 @@ struct JoinCount {
   [[nodiscard]] std::uint64_t all() const { return matched + ambiguous + unmatched; }
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct KindSuffix {
@@ -130,4 +130,4 @@ FrameLabel parseLabel(std::string_view label) {
   return {unescapedName(withJavaDots(label)), line, kind};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

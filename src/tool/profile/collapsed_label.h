@@ -8,7 +8,7 @@
 
 // How collapsed stacks spell a frame, `name:line_[kind]`, for both writing and reading.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // One line without ';' that parseLabel() turns back into the name, whatever is added after it.
 std::string escapedName(std::string_view name);
@@ -28,4 +28,4 @@ FrameLabel parseLabel(std::string_view label);
 // Valid UTF-8, with the escapes of escapedName() undone.
 std::string unescapedName(std::string_view text);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

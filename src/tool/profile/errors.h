@@ -5,7 +5,7 @@
 #include <system_error>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // What went wrong, and what the user can do next. Exit status 1.
 class Failure : public std::runtime_error {
@@ -29,4 +29,4 @@ inline std::string describeErrno(int error) {
   return std::generic_category().message(error);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,17 +3,13 @@
 #include <string>
 #include <string_view>
 
+#include "common/events/catalog.h"
 #include "tool/profile/calls.h"
 
 // The names of the tracks that mean the same whoever recorded them.
 
-namespace jloupe {
+namespace jloupe::tool {
 
-inline constexpr std::string_view kCpuEvent = "cpu";
-inline constexpr std::string_view kWallEvent = "wall";
-inline constexpr std::string_view kAllocEvent = "alloc";
-inline constexpr std::string_view kLiveEvent = "live";  // Its times are those of the allocations.
-inline constexpr std::string_view kLockEvent = "lock";
 // The JDK's own. The first is only for a recording that has `alloc` too.
 inline constexpr std::string_view kTlabEvent = "alloc-tlab";
 inline constexpr std::string_view kOldObjectsEvent = "old-objects";
@@ -32,4 +28,4 @@ constexpr bool endsInClass(std::string_view event) {
   return event.starts_with(kAllocEvent) || isOfLiveObjects(event) || event == kLockEvent;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

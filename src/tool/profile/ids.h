@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class MethodId : std::uint32_t {};
 enum class FrameId : std::uint32_t {};
@@ -38,4 +38,4 @@ class IdVector {
   std::vector<Value> values_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

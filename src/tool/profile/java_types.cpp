@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Removes one type from a descriptor.
@@ -45,4 +45,4 @@ std::string sourceParameters(std::string_view descriptor) {
   return text + ")";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 // Types as Java source spells them.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // "java.lang.String" for "java/lang/String", and "int[][]" for "[[I".
 std::string sourceNameOfClass(std::string_view name);
@@ -13,4 +13,4 @@ std::string sourceNameOfClass(std::string_view name);
 // "(int, java.lang.String)" for "(ILjava/lang/String;)V".
 std::string sourceParameters(std::string_view descriptor);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::string_view recorderName(Recorder recorder) {
   switch (recorder) {
@@ -64,4 +64,4 @@ Duration Profile::duration() const {
   return std::max(end, start()) - start();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -20,7 +20,7 @@
 
 // What every importer makes and every view reads. All text in it is valid UTF-8, except file names.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct Sample {
   Instant time;
@@ -176,4 +176,4 @@ struct Profile {
   [[nodiscard]] Duration duration() const;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

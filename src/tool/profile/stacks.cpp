@@ -7,7 +7,7 @@
 #include <memory_resource>
 #include <tuple>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // With its hash, so that growing the table reads no stack again.
 struct HashedStack {
@@ -73,4 +73,4 @@ StackId Stacks::internStack(Stack stack) {
   return index_->stacks.lazy_emplace({stack, hash}, keepNew)->second;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 
 #include "tool/profile/ids.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class FrameKind : std::uint8_t {
   Interpreted,
@@ -72,4 +72,4 @@ class Stacks {
   IdVector<StackId, Stack> stacks_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include <bit>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr char32_t kReplacement = 0xfffd;
@@ -128,4 +128,4 @@ std::string shellQuoted(std::string_view word) {
   return quoted + "'";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 
 // Names come from the profiled program, so they may hold anything.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 void appendCodePoint(std::string& text, char32_t code_point);
 
@@ -26,4 +26,4 @@ std::size_t countCharacters(std::string_view text);
 
 std::string shellQuoted(std::string_view word);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -95,4 +95,4 @@ std::string formatShare(std::uint64_t part, std::uint64_t whole) {
   return percent > 0 && percent < 0.05 ? "<0.1%" : fmt::format("{:.1f}%", percent);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

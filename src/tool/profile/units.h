@@ -6,12 +6,12 @@
 #include <string>
 #include <string_view>
 
-namespace jloupe {
+#include "common/events/event_kind.h"
+
+namespace jloupe::tool {
 
 using Duration = std::chrono::nanoseconds;
 using Instant = std::chrono::sys_time<Duration>;
-
-enum class Unit : std::uint8_t { Nanoseconds, Samples, Events, Bytes };
 
 std::string_view unitName(Unit unit);
 
@@ -32,4 +32,4 @@ inline double shareOf(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -12,7 +12,7 @@
 
 // What a JVM used while it was recorded. Unlike samples, all of it is measured.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ThreadCpu {
   ThreadId thread{};
@@ -78,4 +78,4 @@ struct Usage {
   std::optional<LiveSurvey> live_survey;  // The last. Empty if a later file has replaced it.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

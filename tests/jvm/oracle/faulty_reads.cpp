@@ -9,7 +9,7 @@
 #include "agent/os/peek.h"
 #include "agent/unwind/walk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 using Frames = std::span<const Frame>;
 
@@ -91,4 +91,4 @@ Frames wrapRunFromAnchor(Walk* walk) {
   return withFaults([&] { return realRunFromAnchor(walk); });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

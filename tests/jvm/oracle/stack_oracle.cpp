@@ -15,7 +15,7 @@
 #include "agent/jvmti/calls.h"
 #include "agent/unwind/walk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr int kDepth = 512;
@@ -183,10 +183,10 @@ void listen(JavaVM* vm) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent
 
 extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, void* /*reserved*/) {
-  using namespace jloupe;
+  using namespace jloupe::agent;
   jvm = new Jvm(vm, true);
   records = new RecordTable(std::size_t{64} << 20);
   jvm->askForFullDebugInfo();
@@ -196,12 +196,12 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, vo
 }
 
 extern "C" JNIEXPORT void JNICALL Java_Checkpoints_check(JNIEnv* env, jclass /*type*/) {
-  jloupe::check(env);
+  jloupe::agent::check(env);
 }
 
 // Walks from a frame whose code and stack are not there, and says whether SIGSEGV is left blocked.
 extern "C" JNIEXPORT jboolean JNICALL Java_FaultThenNull_faultInWalk(JNIEnv* /*env*/, jclass) {
-  using namespace jloupe;
+  using namespace jloupe::agent;
   constexpr greg_t kUnmapped = 0x10000;
   ucontext_t context{};
   getcontext(&context);

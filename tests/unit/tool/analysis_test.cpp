@@ -10,7 +10,7 @@
 #include "tool/profile/text.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 TEST(Glob, AgreesWithFnmatchWhereBothApply) {
@@ -181,4 +181,4 @@ TEST_F(QualityOf, AFileWithoutSamplesSaysWhatItHoldsInstead) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 #include "tool/profile/errors.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using absl::HexStringToBytes;
@@ -329,4 +329,4 @@ TEST_F(Annotating, TheCommandGivesTablesForAnotherProfilersRecordingAndRefusesAn
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

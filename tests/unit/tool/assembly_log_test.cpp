@@ -3,7 +3,7 @@
 #include "tool/code/disassembler.h"
 #include "unit/tool/other_tools.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class AssemblyLog : public OtherTools {
@@ -194,4 +194,4 @@ TEST_F(AssemblyLog, AllMethodsOfARealAArch64JvmDecode) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

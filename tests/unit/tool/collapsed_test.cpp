@@ -5,7 +5,7 @@
 #include "tool/profile/errors.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class CollapsedInput : public InFolder {
@@ -172,4 +172,4 @@ TEST_F(CollapsedInput, AFolderGivesItsRecordingsOrElseItsCollapsedStacks) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

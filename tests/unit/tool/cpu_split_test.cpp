@@ -2,7 +2,7 @@
 
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using enum CpuAccount;
@@ -134,4 +134,4 @@ TEST_F(CpuView, WhatTheJdksRecorderCannotKnowIsUnavailable) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include "tool/analysis/query/stable_name.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A program whose first method has a third of the time. The others share the rest by Zipf's law.
@@ -346,4 +346,4 @@ TEST_F(DiffCommands, MistakesNeverPassAsNoChange) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include "tool/profile/errors.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class Import : public InFolder {};
@@ -21,9 +21,9 @@ TEST(Cursor, ReadsAndSkipsVarintsOfEveryLength) {
     std::string bytes;
     for (std::uint64_t& value : values) bytes += varint(value = random() >> (random() % 64));
     bytes += "\x81 what follows";
-    jfr::Cursor reading(bytes);
+    jfr_import::Cursor reading(bytes);
     for (const std::uint64_t value : values) ASSERT_EQ(reading.varint(), value);
-    jfr::Cursor skipping(bytes);
+    jfr_import::Cursor skipping(bytes);
     skipping.skipVarints(values.size());
     ASSERT_EQ(skipping.rest(), "\x81 what follows");
   }
@@ -205,10 +205,10 @@ class Damaged : public InFolder {
     paths.reserve(contents.size());
     for (const std::string& bytes : contents)
       paths.push_back(write(std::to_string(paths.size()), bytes));
-    jfr::Archive archive;
+    jfr_import::Archive archive;
     const Profile profile = loadProfile(paths, &archive);
     std::string out;
-    jfr::rewrite(
+    jfr_import::rewrite(
         archive, profile, [](std::size_t, std::size_t) { return true; },
         [&](std::string_view bytes) { out += bytes; });
     return out;
@@ -334,15 +334,15 @@ TEST_F(Damaged, MergedRecordingsShareNoKeyAndKeepTheirTimes) {
       .pid = 2, .start = ChunkShape().start + 5 * kSecond, .ticks_per_second = 1000};
   const std::string merged = rewritten({Chunk(later).sample(kSecond, "b", "Other.b").finish(),
                                         Chunk().sample(0, "a", "App.a").finish()});
-  jfr::Archive archive;
+  jfr_import::Archive archive;
   const Profile profile = loadProfile(std::vector{write("merged.jfr", merged)}, &archive);
   EXPECT_EQ(stacksOf(profile), (Counts{{"App.a", 1}, {"Other.b", 1}}));
   EXPECT_EQ(profile.tracks.at(0).samples.at(1).time - profile.start(), 6s);
 
   // A stock reader goes by the first chunk's clock, and by the first meaning of each key.
   std::vector<std::uint64_t> stack_keys;
-  for (const jfr::ArchivedChunk& archived : archive) {
-    jfr::Cursor sample =
+  for (const jfr_import::ArchivedChunk& archived : archive) {
+    jfr_import::Cursor sample =
         archived.chunk.fieldsOf(archived.chunk.events[archived.samples.at(0).event]);
     EXPECT_EQ(archive[0].chunk.clock.toInstant(sample.varint()),
               profile.tracks[0].samples[stack_keys.size()].time);
@@ -358,4 +358,4 @@ TEST_F(Damaged, RecordingsWhoseTypeIdsClashAreNotMerged) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

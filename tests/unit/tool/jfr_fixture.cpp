@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-namespace jloupe::fixture {
+namespace jloupe::tool::fixture {
 namespace {
 
 constexpr std::uint64_t kHeaderSize = 68;
@@ -249,4 +249,4 @@ std::string Chunk::finish() {
   return flush().bytes();
 }
 
-}  // namespace jloupe::fixture
+}  // namespace jloupe::tool::fixture

@@ -8,7 +8,7 @@
 
 // Writes JFR with none of the product's code, in any of the shapes that recorders give it.
 
-namespace jloupe::fixture {
+namespace jloupe::tool::fixture {
 
 inline constexpr std::uint64_t kMillisecond = 1'000'000;
 inline constexpr std::uint64_t kSecond = 1000 * kMillisecond;
@@ -81,4 +81,4 @@ class Chunk {
   std::vector<std::string> pools_;
 };
 
-}  // namespace jloupe::fixture
+}  // namespace jloupe::tool::fixture

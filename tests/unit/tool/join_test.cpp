@@ -1,6 +1,6 @@
 #include "unit/tool/other_tools.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // The address 0x10000 holds App.first from second 2, and App.second from second 6.
@@ -124,4 +124,4 @@ TEST_F(Join, ItsResultAsJfrGivesTheSameAnswers) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class Limits : public InFolder {
@@ -73,4 +73,4 @@ TEST_F(Limits, EndlessCountersAndPropertiesAreRefused) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

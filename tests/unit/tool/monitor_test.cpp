@@ -6,7 +6,7 @@
 #include "unit/common/jvm/perf_fixture.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 const CounterCopy kNoCounters = {"", "there are none"};
@@ -231,4 +231,4 @@ TEST_F(Counters, BadInputIsRefusedWithItsCause) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

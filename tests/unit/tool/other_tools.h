@@ -10,7 +10,7 @@
 
 // What the tests of xctrace's, perf's and PrintAssembly's files share.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 class OtherTools : public InFolder {
  protected:
@@ -99,4 +99,4 @@ inline std::string hotspotLog(const std::string& text) {
          text + "</tty>\n<hotspot_log_done stamp='20.000'/>\n</hotspot_log>\n";
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

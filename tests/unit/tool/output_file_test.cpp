@@ -7,7 +7,7 @@
 #include "common/os/descriptor.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class Outputs : public InFolder {
@@ -59,4 +59,4 @@ TEST_F(Outputs, NeverReplaceAFileThatAJvmIsWriting) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

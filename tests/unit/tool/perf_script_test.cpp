@@ -3,7 +3,7 @@
 #include "tool/import/rust_symbol.h"
 #include "unit/tool/other_tools.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class PerfScript : public OtherTools {};
@@ -121,4 +121,4 @@ TEST_F(PerfScript, AMapNamesGeneratedCode) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include "tool/profile/errors.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using PropertiesFile = InFolder;
@@ -35,4 +35,4 @@ TEST_F(PropertiesFile, OfJipNamesTheLineOfABadValue) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include "tool/launch/agent.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 TEST(Launch, TheAgentUnderstandsTheOptionsThatItIsGiven) {
@@ -181,4 +181,4 @@ TEST_F(Record, ASignalToJloupeAloneReachesTheJvmUnderAScript) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

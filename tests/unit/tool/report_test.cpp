@@ -4,7 +4,7 @@
 #include "tool/export/views.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using nlohmann::json;
@@ -212,4 +212,4 @@ TEST_F(Commands, HelpAndVersionGoToStandardOutput) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

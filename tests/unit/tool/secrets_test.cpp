@@ -1,7 +1,7 @@
 #include "tool/attach/option_words.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class SecretsInFiles : public InFolder {};
@@ -47,4 +47,4 @@ TEST(OptionWords, AreSplitAsJavaSplitsThem) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class SelfDescription : public InFolder {
@@ -44,4 +44,4 @@ TEST_F(SelfDescription, TheManPageHasEveryCommandAndOption) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include "tool/code/source_finder.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class SourceLookUp : public InFolder {
@@ -124,4 +124,4 @@ TEST_F(SourceLookUp, NoNameLeadsOutOfTheFolderOrToAFileThatIsNoSource) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

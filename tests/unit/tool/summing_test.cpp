@@ -5,7 +5,7 @@
 #include "tool/import/load.h"
 #include "unit/tool/support.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Each of the processes has two files. The last file is the earliest.
@@ -133,4 +133,4 @@ TEST(SummedCode, IsKeptOncePerProcessAndOnlyTheHottestPastTheLimit) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

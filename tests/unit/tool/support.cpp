@@ -11,7 +11,7 @@
 #include "tool/analysis/quality/quality.h"
 #include "tool/import/load.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 namespace fs = std::filesystem;
 
@@ -102,4 +102,4 @@ Outcome InFolder::shell(const std::string& script) {
   return {WEXITSTATUS(status), read("../out"), read("../err")};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -11,7 +11,7 @@
 #include "tool/analysis/query/selection.h"
 #include "unit/tool/jfr_fixture.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 using namespace fixture;
 using namespace testing;
@@ -51,4 +51,4 @@ class InFolder : public Test {
   std::string folder_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -1,6 +1,6 @@
 #include "unit/tool/other_tools.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 const std::string kOneMilli = "<weight>1000000</weight>";
@@ -190,4 +190,4 @@ TEST_F(XctraceDriver, AFailureKeepsTheTraceAndTheEarlierRecording) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 template <typename T>
@@ -51,4 +51,4 @@ std::vector<PossibleTarget> possibleCallTargets(std::string_view code, Address s
   return targets;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

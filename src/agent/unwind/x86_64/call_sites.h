@@ -6,7 +6,7 @@
 
 #include "agent/os/address.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 struct PossibleTarget {
   Address address;
@@ -19,4 +19,4 @@ struct PossibleTarget {
 // which is far quicker than decoding. So some addresses are from the middle of an instruction.
 std::vector<PossibleTarget> possibleCallTargets(std::string_view code, Address start);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

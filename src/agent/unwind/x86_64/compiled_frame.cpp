@@ -2,7 +2,7 @@
 
 #include "agent/unwind/x86_64/way_out.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using Shape = CompiledFrame::Shape;
@@ -114,4 +114,4 @@ CompiledFrame measureCompiledFrame(Walk& walk, Address blob) {
   return {};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/unwind/walk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What a compiled method's frame looks like at a pc that is no safepoint.
 struct CompiledFrame {
@@ -22,4 +22,4 @@ struct CompiledFrame {
 
 CompiledFrame measureCompiledFrame(Walk& walk, Address blob);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 #include "agent/unwind/x86_64/compiled_frame.h"
 #include "agent/unwind/x86_64/steps.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using Shape = CompiledFrame::Shape;
@@ -120,4 +120,4 @@ Step stepCompiled(Walk& walk, Address blob) {
   return Step::next();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

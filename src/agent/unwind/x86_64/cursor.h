@@ -8,7 +8,7 @@
 #include "agent/os/address.h"
 #include "agent/unwind/x86_64/instruction.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // How the walk came to a pc, which says what it may assume about the frame there.
 enum class Arrival : std::uint8_t {
@@ -73,4 +73,4 @@ class Cursor {
   std::uint32_t forgotten_ = bit(Register::None);
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

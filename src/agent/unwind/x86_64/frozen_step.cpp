@@ -8,7 +8,7 @@
 #include "agent/hotspot/methods.h"
 #include "agent/unwind/x86_64/steps.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Below rbp.
@@ -99,4 +99,4 @@ Step stepFrozenFrames(Walk& walk) {
   return Step::stop(Mark::FrozenFrames);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // What follows each opcode, sixteen to a row:
@@ -202,4 +202,4 @@ Instruction decodeInstruction(std::span<const std::uint8_t, kInstructionWindow> 
   return Decoder(bytes).decode();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // In the order of their encoding.
 enum class Register : std::uint8_t {
@@ -55,4 +55,4 @@ constexpr std::size_t kInstructionWindow = 16;
 // Signal-safe.
 Instruction decodeInstruction(std::span<const std::uint8_t, kInstructionWindow> bytes);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

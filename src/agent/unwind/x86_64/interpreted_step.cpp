@@ -5,7 +5,7 @@
 // A method is entered with its Method* in rbx and the caller's sp in r13. Once its frame is built,
 // rbp points to it and r13 to the current bytecode.
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // Below rbp.
@@ -143,4 +143,4 @@ Step stepUnpackedFrames(Walk& walk, Address array) {
   return Step::next();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/os/peek.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Instruction instructionAt(Address pc) {
   const std::array<Address, 2> words{peek(pc), peek(pc + kWord)};
@@ -187,4 +187,4 @@ Address Lookahead::pop() {
   return value;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

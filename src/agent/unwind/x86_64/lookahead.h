@@ -6,7 +6,7 @@
 
 #include "agent/unwind/x86_64/cursor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // What an instruction does to the flow of control, and what a Lookahead's step does with that.
 enum class Flow : std::uint8_t {
@@ -74,4 +74,4 @@ Flow flowOf(const Instruction& instruction);
 // Whether a call instruction ends at `pc`.
 bool followsCall(Address pc);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

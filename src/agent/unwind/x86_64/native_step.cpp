@@ -3,7 +3,7 @@
 #include "agent/native/unwind_rule.h"
 #include "agent/unwind/x86_64/steps.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 constexpr std::array<Register, 16> kByDwarfNumber{
@@ -127,4 +127,4 @@ Step stepNative(Walk& walk) {
   return walk.libraries.isInProgramEntry(pc) ? Step::threadRoot() : guessCaller(walk);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

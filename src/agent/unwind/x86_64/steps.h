@@ -4,7 +4,7 @@
 
 // One step per kind of frame. Each adds the frame at the cursor and moves the cursor to its caller.
 
-namespace jloupe {
+namespace jloupe::agent {
 
 Step stepNative(Walk& walk);
 Step stepCompiled(Walk& walk, Address blob);
@@ -34,4 +34,4 @@ inline void leaveFrame(Walk& walk, Address caller_sp) {
                      walk.stackWord(caller_sp - 2 * kWord));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

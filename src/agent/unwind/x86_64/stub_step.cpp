@@ -1,7 +1,7 @@
 #include "agent/unwind/x86_64/steps.h"
 #include "agent/unwind/x86_64/way_out.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 AddressRange extentOf(const Walk& walk, Address blob) {
@@ -113,4 +113,4 @@ Step stepEntry(Walk& walk) {
   return Step::next();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include <bitset>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // The longest intrinsics are unrolled hash functions of a few thousand instructions.
@@ -84,4 +84,4 @@ WayOut findWayOut(Walk& walk, AddressRange code, AtEnter at_enter) {
   return WayOut::NotFound;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "agent/unwind/walk.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 enum class WayOut : std::uint8_t {
   NotFound,
@@ -18,4 +18,4 @@ enum class AtEnter : std::uint8_t { Stop, GoOn };
 // Runs the lookahead from the walk's cursor until it leaves `code`.
 WayOut findWayOut(Walk& walk, AddressRange code, AtEnter at_enter);
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

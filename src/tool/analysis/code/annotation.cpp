@@ -9,7 +9,7 @@
 #include "tool/analysis/quality/quality.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::vector<std::string> eventsToShow(const Profile& profile, const std::string& list) {
@@ -214,4 +214,4 @@ bool Annotation::hasSkid() const {
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

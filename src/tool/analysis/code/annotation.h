@@ -8,7 +8,7 @@
 #include "tool/analysis/code/code_tables.h"
 #include "tool/analysis/code/regions.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct AnnotationOptions {
   std::vector<std::string> methods;  // Globs. With them, a region is a whole method.
@@ -67,4 +67,4 @@ class Annotation {
   CodeCoverage coverage_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::uint64_t addressOfEntry(const CodeLogEntry* entry) {
@@ -74,4 +74,4 @@ CodeIndex::Answer CodeIndex::find(std::uint64_t address, std::optional<Duration>
   return chooseByTime(holders, *time);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

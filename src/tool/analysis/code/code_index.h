@@ -6,7 +6,7 @@
 
 #include "tool/profile/code_log.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Which code of one log was at an address at a time. It refers to the log.
 class CodeIndex {
@@ -32,4 +32,4 @@ class CodeIndex {
   std::vector<std::vector<const CodeLogEntry*>> by_size_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

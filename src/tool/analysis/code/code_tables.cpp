@@ -8,7 +8,7 @@
 
 #include "tool/analysis/code/listing.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // The frames of one instruction: the method that has a real frame, then those inlined in it.
@@ -142,4 +142,4 @@ bool isInCompiledCode(const Profile& profile, const Sample& sample) {
   return isFrameOfJava(kind) && kind != FrameKind::Interpreted;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 
 // Tables of where the sampled instruction was. They need no machine code. The hottest row is first.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // "C2", "C1", "interpreter", "stubs", "JVM", "kernel", or a library's file name.
 struct OriginRow {
@@ -46,4 +46,4 @@ CodeTables codeTables(std::span<const Selection> events, const IdVector<MethodId
 
 bool isInCompiledCode(const Profile& profile, const Sample& sample);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

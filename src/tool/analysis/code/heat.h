@@ -7,7 +7,7 @@
 
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The samples of one place, with a tally for each of the events that are shown side by side.
 class Heat {
@@ -52,4 +52,4 @@ void sortByHeat(std::vector<Row>& rows) {
   std::ranges::stable_sort(rows, &Heat::isHotterThan, &Row::heat);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

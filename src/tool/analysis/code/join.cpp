@@ -9,7 +9,7 @@
 #include "tool/analysis/code/listing.h"
 #include "tool/analysis/code/logged_code.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A log, as one recording sees it.
@@ -302,4 +302,4 @@ void adoptAllCode(Profile& profile) {
   profile.code_logs.clear();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 
 // Both of these use up the profile's code logs.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Gives each sample the code that was at its address at its time, and names the frames there. What
 // is doubtful or missing becomes a warning.
@@ -13,4 +13,4 @@ void joinCode(Profile& profile);
 // For logs without samples: all code that they print becomes the profile's.
 void adoptAllCode(Profile& profile);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string_view fileNameIn(std::string_view path) {
@@ -304,4 +304,4 @@ LibraryFile& Lister::open(const std::string& path) {
   return files_.try_emplace(path, path).first->second;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

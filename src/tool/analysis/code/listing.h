@@ -10,7 +10,7 @@
 #include "tool/code/library_file.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct Instruction : MachineInstruction {
   std::string text;  // A target that has a name is shown by it, any other by its address.
@@ -83,4 +83,4 @@ class Lister {
   std::map<std::pair<std::string, std::string>, Library> libraries_;  // By path and build id.
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

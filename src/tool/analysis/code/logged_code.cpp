@@ -5,7 +5,7 @@
 
 #include "tool/analysis/code/listing.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using Instructions = std::span<const MachineInstruction>;
@@ -115,4 +115,4 @@ Code settledCode(const CodeLogEntry& entry, const CodeIndex& index, const Stacks
   return code;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bitset>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::size_t kLongestLoop = 512;  // Instructions.
@@ -194,4 +194,4 @@ RegionListing listRegion(const Region& region, const SampledCode& sampled, const
   return result;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 #include "tool/analysis/code/heat.h"
 #include "tool/analysis/code/listing.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The samples of one piece of code.
 struct SampledCode {
@@ -59,4 +59,4 @@ struct RegionListing {
 RegionListing listRegion(const Region& region, const SampledCode& sampled, const Code& code,
                          Lister& lister, ListingLimits limits);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

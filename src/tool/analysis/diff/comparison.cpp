@@ -11,7 +11,7 @@
 #include "tool/analysis/query/stable_name.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 enum Family : std::uint8_t { kSelfTests, kTotalTests, kLineTests, kWholeTest };
@@ -259,4 +259,4 @@ void Comparison::addWarnings() {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -14,7 +14,7 @@
 #include "tool/analysis/diff/intervals.h"
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class Side : std::uint8_t { Base, Candidate };
 
@@ -71,4 +71,4 @@ class Comparison {
   IdVector<FrameId, std::optional<FrameId>> stable_frames_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

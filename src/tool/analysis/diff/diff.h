@@ -8,7 +8,7 @@
 
 // The result of comparing runs. docs/diff.md explains the method.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class Measure : std::uint8_t {
   Time,   // The value of an average run, in the event's unit.
@@ -78,4 +78,4 @@ struct Diff {
   std::vector<Warning> warnings;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // By how much of itself the work of the compilers and the collector may differ between equal runs.
@@ -162,4 +162,4 @@ Change estimateChange(const SideOfTest& base, const SideOfTest& candidate, Measu
   return {before.value, after.value, bounds.low, bounds.high};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

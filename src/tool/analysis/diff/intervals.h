@@ -6,7 +6,7 @@
 
 // The statistics of a diff. docs/diff.md explains them.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // What the runs of one side say of one method or line. A run that lacks it counts as 0.
 struct Observations {
@@ -28,4 +28,4 @@ Evidence evidenceFrom(std::size_t base_runs, std::size_t candidate_runs, Precisi
 Change estimateChange(const SideOfTest& base, const SideOfTest& candidate, Measure measure,
                       double risk, Precision precision = Precision::Sampled);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

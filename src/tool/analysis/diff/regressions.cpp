@@ -4,7 +4,7 @@
 
 #include "common/options/glob.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 bool DiffFocus::covers(const Diff& diff, MethodId method) const {
   return methods.empty() || matchesAnyGlob(methods, diff.names[method]);
@@ -36,4 +36,4 @@ std::vector<Regression> findRegressions(const Diff& diff, const DiffFocus& focus
   return found;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

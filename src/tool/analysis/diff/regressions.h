@@ -7,7 +7,7 @@
 
 #include "tool/analysis/diff/diff.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Which of a diff's methods and lines matter to the user.
 struct DiffFocus {
@@ -30,4 +30,4 @@ struct Regression {
 // since an edit moves them.
 std::vector<Regression> findRegressions(const Diff& diff, const DiffFocus& focus, double threshold);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

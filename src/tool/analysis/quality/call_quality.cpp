@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // The application's loaders come first.
@@ -99,4 +99,4 @@ std::vector<Warning> callWarnings(const Selection& selection) {
   return warnings;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Why a track of exact calls is empty, and what there was to choose from.
 Warning explainNoCalls(const Profile& profile);
@@ -12,4 +12,4 @@ Warning explainNoCalls(const Profile& profile);
 // What a reader of that selection should know of the probes.
 std::vector<Warning> callWarnings(const Selection& selection);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

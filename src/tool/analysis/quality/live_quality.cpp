@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::string_view kForceACollection =
@@ -94,4 +94,4 @@ std::vector<Warning> liveWarnings(const Selection& selection) {
   return warnings;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 
 // What a profile of live objects is as of, and what that leaves open.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Those of all JVMs together. Empty for another event, or if no recording says.
 std::optional<LiveSurvey> collectionsOf(const Selection& selection);
@@ -21,4 +21,4 @@ std::optional<Warning> explainNoSurvivors(const Profile& profile);
 
 std::vector<Warning> liveWarnings(const Selection& selection);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

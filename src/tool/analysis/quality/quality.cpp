@@ -13,7 +13,7 @@
 #include "tool/analysis/quality/live_quality.h"
 #include "tool/analysis/tables/tables.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::uint64_t kEnoughSamples = 100;
@@ -404,4 +404,4 @@ std::vector<Warning> inputWarnings(const Selection& selection) {
   return warnings;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // From this Sampling::precision on, a sample is at its own instruction.
 inline constexpr int kExactPrecision = 2;
@@ -57,4 +57,4 @@ Quality assessQuality(const Selection& selection);
 // The warnings without which any view would mislead: no samples, and input that was left out.
 std::vector<Warning> inputWarnings(const Selection& selection);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include "common/options/glob.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 const Track& chooseTrack(const Profile& profile, const Filter& filter) {
@@ -71,7 +71,7 @@ SampleMatcher::SampleMatcher(Filter filter, Instant start)
 void SampleMatcher::catchUp(const Profile& profile) {
   while (threads_.size() < profile.threads.size()) {
     const Thread& thread = profile.threads[threads_.nextId()];
-    threads_.add(jloupe::passes(thread, profile, filter_));
+    threads_.add(jloupe::tool::passes(thread, profile, filter_));
     needs_inclusion_.add(filter_.include_on.empty() ||
                          matchesAnyGlob(filter_.include_on, thread.name));
   }
@@ -136,4 +136,4 @@ std::vector<WeightedStack> Selection::sumStacks(std::optional<ThreadRole> role) 
   return sums;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 
 #include "tool/profile/profile.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct Filter {
   std::string event;  // Empty for cpu, else the first.
@@ -115,4 +115,4 @@ class Selection {
   std::vector<WeightedStack> stacks_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::string_view kDecimalDigits = "0123456789";
@@ -64,4 +64,4 @@ std::string stableName(std::string_view name) {
   return type.append(name.substr(method));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 #include "tool/analysis/tables/tables.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Samples know a class by its name alone, so namesakes get none.
@@ -111,4 +111,4 @@ std::string eventOfCalls(const Profile& profile) {
                 "Record them: jloupe record -e calls --calls-in 'com.acme.*' -- java ...");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

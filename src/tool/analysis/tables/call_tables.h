@@ -8,7 +8,7 @@
 
 // Tables of exact calls. Each has its largest row first.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Times are nanoseconds, and 0 if the calls were not timed.
 struct CallRow {
@@ -45,4 +45,4 @@ ProbeCost probeCostOf(const Profile& profile);
 // `calls`, else `counts`. Throws Failure if the profile has neither.
 std::string eventOfCalls(const Profile& profile);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::vector<ClassRow> classTable(const Selection& selection) {
   const Profile& profile = selection.profile();
@@ -53,4 +53,4 @@ std::vector<ClassRow> classTable(const Selection& selection) {
   return rows;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

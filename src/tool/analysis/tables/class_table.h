@@ -5,7 +5,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ClassRow {
   MethodId type{};
@@ -19,4 +19,4 @@ struct ClassRow {
 // The largest first. Throws Failure for an event whose samples have no class.
 std::vector<ClassRow> classTable(const Selection& selection);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

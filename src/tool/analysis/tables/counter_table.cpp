@@ -5,7 +5,7 @@
 
 #include "tool/analysis/tables/cpu_split.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Counters go by perf's names, Intel's or Apple's.
@@ -128,4 +128,4 @@ CounterTable counterTable(const Selection& selection) {
   return table;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

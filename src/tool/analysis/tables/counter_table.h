@@ -6,7 +6,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct CounterRow {
   std::string name;
@@ -31,4 +31,4 @@ struct CounterTable {
 // other filters too.
 CounterTable counterTable(const Selection& selection);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

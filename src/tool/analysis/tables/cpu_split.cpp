@@ -5,7 +5,7 @@
 #include <cmath>
 #include <iterator>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -329,4 +329,4 @@ std::vector<GcPause> gcPauses(const Selection& selection) {
   return pauses;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // CPU time by account. One that a recording cannot tell is empty, and adds nothing to any sum.
 class CpuSplit {
@@ -66,4 +66,4 @@ UsageReport splitCpu(const Selection& selection, std::size_t most_periods);
 // Those of the selected processes that began in the selected time, in that order.
 std::vector<GcPause> gcPauses(const Selection& selection);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

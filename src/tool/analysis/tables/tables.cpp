@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::vector<MethodRow> methodTable(const Stacks& stacks, std::span<const WeightedStack> selected) {
   IdVector<MethodId, MethodRow> sums(stacks.methods().size());
@@ -136,4 +136,4 @@ IdVector<RecordingId, Tally> recordingTotals(const Profile& profile, const Track
   return totals;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 
 // Each table comes with its largest row first.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct MethodRow {
   MethodId method{};
@@ -55,4 +55,4 @@ std::vector<LineRow> blamedLineTable(const Selection& selection,
 // Of all the track's samples, whatever the filter.
 IdVector<RecordingId, Tally> recordingTotals(const Profile& profile, const Track& track);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

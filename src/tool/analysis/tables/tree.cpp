@@ -7,7 +7,7 @@
 
 #include "common/options/glob.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct Path {
@@ -138,4 +138,4 @@ bool visitCallerTree(const Selection& selection, std::span<const std::string> me
   return TreeWalk(selection.profile().stacks, Direction::FromLeaf, limits).run(paths, visit);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 
 // Trees are never built. Their nodes are visited parents first and the largest child first.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct TreeNode {
   MethodId method{};
@@ -38,4 +38,4 @@ bool visitCallTree(const Selection& selection, TreeLimits limits, VisitNode visi
 bool visitCallerTree(const Selection& selection, std::span<const std::string> method_globs,
                      TreeLimits limits, VisitNode visit);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

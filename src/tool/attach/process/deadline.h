@@ -4,7 +4,7 @@
 #include <chrono>
 #include <thread>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // How long a JVM gets for each step. A healthy one needs milliseconds.
 constexpr std::chrono::seconds kPatience(5);
@@ -32,4 +32,4 @@ class Deadline {
   Clock::time_point end_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 std::string Handle::readUpTo(std::size_t limit) const {
   std::string bytes;
@@ -16,4 +16,4 @@ std::string Handle::readUpTo(std::size_t limit) const {
   return bytes;
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -5,7 +5,7 @@
 
 #include "common/os/descriptor.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // An open descriptor, or why there is none.
 class Handle : public Descriptor {
@@ -31,4 +31,4 @@ class Handle : public Descriptor {
   int error_ = 0;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -10,7 +10,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 std::string userName(uid_t user) {
   const passwd* entry = getpwuid(user);
@@ -46,4 +46,4 @@ void ActingAs::restore() const {
   setgroups(before_.groups.size(), before_.groups.data());
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // A process's effective ids.
 struct Owner {
@@ -34,4 +34,4 @@ class ActingAs {
   Owner before_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <memory>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 std::optional<pid_t> parseId(std::string_view text) {
   pid_t id = 0;
@@ -50,4 +50,4 @@ std::optional<TaskStat> parseTaskStat(std::string_view text) {
                   tick * (fields[kUserTime] + fields[kSystemTime]), tick * fields[kStart]};
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -10,7 +10,7 @@
 
 // The forms that /proc has for both processes and threads.
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 std::optional<pid_t> parseId(std::string_view text);
 
@@ -26,4 +26,4 @@ struct TaskStat {
 
 std::optional<TaskStat> parseTaskStat(std::string_view text);
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

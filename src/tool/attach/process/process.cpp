@@ -14,7 +14,7 @@
 #include "tool/attach/process/proc.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 namespace fs = std::filesystem;
@@ -184,4 +184,4 @@ std::string Process::status(std::string_view field) const {
   return text.substr(value, text.find('\n', value) - value);
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -12,7 +12,7 @@
 #include "tool/attach/process/owner.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // One process, held by its folder in /proc. If it ends and its id is reused, nothing here reaches
 // the newcomer.
@@ -60,4 +60,4 @@ class Process {
   Handle folder_;
 };
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

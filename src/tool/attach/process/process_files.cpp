@@ -9,7 +9,7 @@
 #include <random>
 #include <system_error>
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 namespace {
 
 // A process with capabilities hides its root, but not its mounts, whose ids are unique.
@@ -111,4 +111,4 @@ std::string temporaryName() {
   return fmt::format(".jloupe-{:08x}{:08x}", random(), random());
 }
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -6,7 +6,7 @@
 
 #include "tool/attach/process/process.h"
 
-namespace jloupe::attach {
+namespace jloupe::tool::attach {
 
 // The files as a process sees them, reached with its owner's rights. No link leads out of its root.
 class ProcessFiles {
@@ -62,4 +62,4 @@ class PrivateFolder {
 // ".jloupe-" and letters that cannot be guessed.
 std::string temporaryName();
 
-}  // namespace jloupe::attach
+}  // namespace jloupe::tool::attach

@@ -8,13 +8,13 @@
 #include "tool/cli/attached/interruptions.h"
 #include "tool/cli/attached/recompilation.h"
 #include "tool/cli/attached/started_recording.h"
-#include "tool/cli/messages.h"
 #include "tool/cli/commands/record_result.h"
 #include "tool/cli/commands/running_jvm.h"
+#include "tool/cli/messages.h"
 #include "tool/launch/linux/injection.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using Action = ControlCommand::Action;
@@ -97,4 +97,4 @@ int run(const ControlCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <csignal>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // While this lives, Ctrl-C, SIGTERM and SIGHUP wait their turn, so that nothing is left half done
 // in the JVM's /tmp. One that was not taken with await() ends the tool afterwards.
@@ -33,4 +33,4 @@ class Interruptions {
   sigset_t before_{};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include "tool/attach/watched_jvm.h"
 #include "tool/cli/commands/monitoring.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::string copyCountersOf(const std::string& jvm) {
   const attach::WatchedJvm watched(jvm);
@@ -14,4 +14,4 @@ std::string copyCountersOf(const std::string& jvm) {
                 watched.adviceOnCounters());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,17 +4,17 @@
 #include <optional>
 #include <utility>
 
+#include "tool/cli/commands/record_result.h"
+#include "tool/cli/commands/running_jvm.h"
 #include "tool/cli/default_files.h"
 #include "tool/cli/messages.h"
 #include "tool/cli/progress.h"
-#include "tool/cli/commands/record_result.h"
-#include "tool/cli/commands/running_jvm.h"
 #include "tool/import/load.h"
 #include "tool/launch/linux/child.h"
 #include "tool/launch/linux/injection.h"
 #include "tool/launch/recording_files.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -155,4 +155,4 @@ int recordWithAgent(const RecordCommand& command) {
   return Launch(command, planDestination(command)).run();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include "tool/cli/commands/monitoring.h"
 #include "tool/monitor/jvm_formats.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 int run(const PsCommand& command) {
   std::vector<JvmDescription> jvms;
@@ -19,4 +19,4 @@ int run(const PsCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

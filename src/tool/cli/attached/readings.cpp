@@ -6,7 +6,7 @@
 
 #include "tool/cli/messages.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 Readings::Readings(const std::string& jvm, Duration interval) : jvm_(jvm), interval_(interval) {}
 
@@ -34,4 +34,4 @@ void Readings::sayExit() const {
   say(fmt::format("{} has exited.", jvm().pid));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

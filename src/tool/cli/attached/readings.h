@@ -5,7 +5,7 @@
 #include "tool/attach/watched_jvm.h"
 #include "tool/monitor/meter.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The readings of one JVM, at a steady pace. The first is due at once.
 class Readings {
@@ -33,4 +33,4 @@ class Readings {
   Reading latest_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include "tool/cli/messages.h"
 #include "tool/cli/progress.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // One large method can take C2 a second, in which no other is done.
@@ -51,4 +51,4 @@ void recompileAndWait(const attach::RemoteAgent& agent) {
   awaitCalmCompilers(agent, first_id, progress);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
-#include "tool/attach/process/deadline.h"
 #include "tool/attach/find_jvm.h"
+#include "tool/attach/process/deadline.h"
 #include "tool/cli/attached/interruptions.h"
 #include "tool/cli/attached/recompilation.h"
 #include "tool/cli/attached/started_recording.h"
-#include "tool/cli/messages.h"
-#include "tool/cli/progress.h"
 #include "tool/cli/commands/record_result.h"
 #include "tool/cli/commands/running_jvm.h"
+#include "tool/cli/messages.h"
+#include "tool/cli/progress.h"
 #include "tool/launch/linux/injection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -87,4 +87,4 @@ int recordRunningJvm(const RecordCommand& command) {
   return stopped ? 0 : 1;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

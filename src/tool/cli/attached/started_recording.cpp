@@ -11,7 +11,7 @@
 
 // An agent holds a lock on its file for as long as it records.
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -92,4 +92,4 @@ std::string StartedRecording::recover() {
   return file_;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

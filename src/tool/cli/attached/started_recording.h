@@ -9,7 +9,7 @@
 #include "tool/attach/remote_agent.h"
 #include "tool/launch/agent.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A recording in a running JVM, into a file that we opened for it. It outlives this object.
 class StartedRecording {
@@ -44,4 +44,4 @@ class StartedRecording {
   std::optional<std::chrono::steady_clock::time_point> stalls_at_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

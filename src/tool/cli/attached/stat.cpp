@@ -5,12 +5,12 @@
 
 #include "tool/cli/attached/readings.h"
 #include "tool/cli/attached/terminal.h"
-#include "tool/cli/messages.h"
 #include "tool/cli/commands/monitoring.h"
+#include "tool/cli/messages.h"
 #include "tool/monitor/reading_formats.h"
 #include "tool/monitor/stat_table.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // So that a terminal always shows one heading, and a file has only one.
@@ -53,4 +53,4 @@ int run(const StatCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

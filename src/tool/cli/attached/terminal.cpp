@@ -11,7 +11,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // The second screen, no cursor, and no wrapping, which wide characters would cause.
@@ -115,4 +115,4 @@ void FullScreen::draw(std::span<const ScreenLine> lines) {
   out_.flush();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 #include "tool/export/output.h"
 #include "tool/monitor/top_screen.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 ScreenSize terminalSize();  // Of standard output.
 
@@ -44,4 +44,4 @@ class FullScreen {
   Descriptor signals_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include "tool/cli/commands/monitoring.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Returns whether it was the JVM that ended it.
@@ -40,4 +40,4 @@ int run(const TopCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

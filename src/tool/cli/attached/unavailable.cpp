@@ -4,7 +4,7 @@
 #include "tool/cli/commands/running_jvm.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 [[noreturn]] void refuse() {
@@ -52,4 +52,4 @@ std::string copyCountersOf(const std::string& /*jvm*/) {
   refuseToWatch();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,11 +6,11 @@
 #include <clocale>
 
 #include "tool/analysis/code/join.h"
-#include "tool/cli/merged_profile.h"
 #include "tool/cli/commands/report.h"
+#include "tool/cli/merged_profile.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A pager in any other locale shows the bytes of the characters that draw arrows.
@@ -45,4 +45,4 @@ int run(const AnnotateCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 #include "tool/export/annotate/annotate_output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct AnnotateCommand {
   std::vector<std::string> files;
@@ -19,4 +19,4 @@ struct AnnotateCommand {
 
 int run(const AnnotateCommand& command);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

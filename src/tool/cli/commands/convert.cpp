@@ -8,7 +8,7 @@
 #include "tool/cli/messages.h"
 #include "tool/import/load.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 void refuseToOverwrite(const std::string& input, const std::string& output) {
@@ -33,7 +33,7 @@ int run(const ConvertCommand& command) {
   inputs.insert(inputs.end(), command.code.begin(), command.code.end());
   for (const std::string& input : inputs) refuseToOverwrite(input, command.output);
 
-  jfr::Archive archive;
+  jfr_import::Archive archive;
   const Detail detail = command.options.threads ? Detail::Threads : format.detail;
   const Profile profile = format.keeps_all_events
                               ? loadJoined(command.files, command.code, &archive)
@@ -48,4 +48,4 @@ int run(const ConvertCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include "tool/export/jip/jip.h"
 #include "tool/export/plain_text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ConvertCommand {
   std::vector<std::string> files;
@@ -25,4 +25,4 @@ struct ConvertCommand {
 
 int run(const ConvertCommand& command);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,12 +6,12 @@
 
 #include "common/jvm/secrets.h"
 #include "common/options/glob.h"
-#include "tool/cli/messages.h"
 #include "tool/cli/commands/monitoring.h"
+#include "tool/cli/messages.h"
 #include "tool/import/input.h"
 #include "tool/monitor/counter_formats.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A number is a process id even if a file has that name, as in the JVMs' own folder.
@@ -89,4 +89,4 @@ int run(const CountersCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -11,7 +11,7 @@
 #include "tool/export/output_file.h"
 #include "tool/import/load.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr int kRegressionStatus = 3;
@@ -103,4 +103,4 @@ int run(const DiffCommand& command) {
   return kRegressionStatus;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

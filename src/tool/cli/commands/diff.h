@@ -8,7 +8,7 @@
 #include "tool/analysis/diff/regressions.h"
 #include "tool/analysis/query/selection.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct DiffCommand {
   std::vector<std::string> base;
@@ -24,4 +24,4 @@ struct DiffCommand {
 
 int run(const DiffCommand& command);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

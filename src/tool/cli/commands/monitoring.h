@@ -9,7 +9,7 @@
 
 // The commands that look at a JVM from outside. `jvm` is a process id or a main class.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct PsCommand {
   bool json = false;
@@ -44,4 +44,4 @@ int run(const TopCommand& command);
 // The bytes of its hsperfdata. Throws Failure.
 std::string copyCountersOf(const std::string& jvm);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 #include "tool/cli/commands/running_jvm.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 int run(const RecordCommand& command) {
   if (!command.target.empty()) {
@@ -24,4 +24,4 @@ int run(const RecordCommand& command) {
   return command.xctrace_template ? recordWithXctrace(command) : recordWithAgent(command);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

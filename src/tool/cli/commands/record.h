@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "tool/cli/commands/report.h"
 #include "tool/cli/html_output.h"
 #include "tool/cli/jip_properties.h"
-#include "tool/cli/commands/report.h"
 #include "tool/launch/agent.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct RecordCommand {
   RecordingOptions recording;
@@ -25,4 +25,4 @@ struct RecordCommand {
 int run(const RecordCommand& command);
 int recordWithXctrace(const RecordCommand& command);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,12 +4,12 @@
 
 #include "common/os/file_names.h"
 #include "tool/analysis/tables/tables.h"
-#include "tool/cli/messages.h"
 #include "tool/cli/commands/report.h"
+#include "tool/cli/messages.h"
 #include "tool/import/load.h"
 #include "tool/launch/recording_files.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 void nameFiles(const Selection& selection) {
@@ -90,7 +90,7 @@ Destination renamed(Destination destination, const std::string& recording) {
 void presentResult(std::span<const std::string> files, const Destination& destination) {
   const Format* format = destination.conversion;
   Profile profile;
-  jfr::Archive archive;
+  jfr_import::Archive archive;
   loadReadable(files, profile, format != nullptr && format->keeps_all_events ? &archive : nullptr);
   const Selection selection(profile, {});
   if (!destination.is_quiet) nameFiles(selection);
@@ -110,4 +110,4 @@ void presentResult(std::span<const std::string> files, const Destination& destin
   out.flush();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,12 +4,12 @@
 #include <span>
 #include <string>
 
-#include "tool/cli/formats.h"
 #include "tool/cli/commands/record.h"
+#include "tool/cli/formats.h"
 
 // What `record` does before and after the recording, however it reached the JVM.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct Destination {
   std::filesystem::path recording;  // The agent's JFR file.
@@ -33,4 +33,4 @@ Destination renamed(Destination destination, const std::string& recording);
 // Names the files, writes the output and prints the summary.
 void presentResult(std::span<const std::string> files, const Destination& destination);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

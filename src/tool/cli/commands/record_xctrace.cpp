@@ -4,15 +4,15 @@
 #include <algorithm>
 
 #include "tool/analysis/quality/quality.h"
-#include "tool/cli/merged_profile.h"
-#include "tool/cli/messages.h"
 #include "tool/cli/commands/record.h"
 #include "tool/cli/commands/record_result.h"
+#include "tool/cli/merged_profile.h"
+#include "tool/cli/messages.h"
 #include "tool/import/load.h"
 #include "tool/launch/recording_files.h"
 #include "tool/launch/xctrace.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Returns the status of the JVM, if xctrace knows it.
@@ -61,4 +61,4 @@ int recordWithXctrace(const RecordCommand& command) {
   return status;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -13,7 +13,7 @@
 #include "tool/import/load.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 bool anyMethodMatches(const Selection& selection, std::span<const std::string> globs) {
@@ -81,4 +81,4 @@ int run(const ReportCommand& command) {
   return 0;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 #include "tool/cli/default_files.h"
 #include "tool/export/views.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct ReportCommand {
   std::vector<std::string> files;
@@ -24,4 +24,4 @@ int run(const ReportCommand& command);
 // The command line that selects these samples.
 std::string reportCommandLine(std::span<const std::string> files, const Filter& filter);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

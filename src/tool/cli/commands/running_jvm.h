@@ -7,7 +7,7 @@
 
 // The commands that need the agent, and so Linux. `jvm` is a process id or a main class.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 struct StartCommand {
   RecordingOptions recording;
@@ -27,4 +27,4 @@ int recordRunningJvm(const RecordCommand& command);
 int run(const StartCommand& command);
 int run(const ControlCommand& command);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

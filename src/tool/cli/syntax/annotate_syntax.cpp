@@ -3,7 +3,7 @@
 #include "tool/cli/commands/annotate.h"
 #include "tool/cli/syntax/commands.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr auto kSyntaxChoices =
@@ -77,4 +77,4 @@ void addAnnotateCommand(CommandTable& table) {
                              describeAnnotate);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

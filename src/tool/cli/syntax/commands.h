@@ -7,7 +7,7 @@
 
 #include "tool/cli/syntax/values.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // Collects the commands, and learns from the parser which one was asked for.
 class CommandTable {
@@ -38,4 +38,4 @@ void addDiffCommand(CommandTable& table);
 void addControlCommands(CommandTable& table);
 void addMonitoringCommands(CommandTable& table);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

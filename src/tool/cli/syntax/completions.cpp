@@ -5,7 +5,7 @@
 #include "tool/cli/syntax/self_description.h"
 #include "tool/export/views.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using Offers = std::vector<std::string>;
@@ -61,4 +61,4 @@ std::string completions(const CLI::App& app, std::span<const std::string> words)
   return lines;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include "tool/cli/syntax/commands.h"
 #include "tool/cli/syntax/source_options.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr auto kWeights = std::to_array<Choice<Weight>>(
@@ -55,4 +55,4 @@ void addConvertCommand(CommandTable& table) {
   table.add<ConvertCommand>("convert", "Write recordings in another format", describeConvert);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

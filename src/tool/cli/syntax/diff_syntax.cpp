@@ -1,7 +1,7 @@
 #include "tool/cli/commands/diff.h"
 #include "tool/cli/syntax/commands.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr auto kMeasures =
@@ -47,4 +47,4 @@ void addDiffCommand(CommandTable& table) {
   table.add<DiffCommand>("diff", "Compare runs, and tell changes from noise", describeDiffOptions);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 
 #include "tool/cli/syntax/self_description.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::string_view kManPageStart = R"(.TH JLOUPE 1 "" "jloupe )" JLOUPE_VERSION R"("
@@ -75,4 +75,4 @@ std::string manPage(const CLI::App& app) {
   return page.append(kManPageEnd);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

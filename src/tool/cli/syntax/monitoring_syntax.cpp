@@ -3,7 +3,7 @@
 #include "tool/cli/commands/monitoring.h"
 #include "tool/cli/syntax/commands.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A bare number is seconds to vmstat and milliseconds to jstat.
@@ -67,4 +67,4 @@ void addMonitoringCommands(CommandTable& table) {
   table.add<TopCommand>("top", "Watch a JVM and its busiest threads", describeTop);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,13 +3,13 @@
 
 #include "common/options/agent_options.h"
 #include "common/options/quantities.h"
-#include "tool/cli/formats.h"
 #include "tool/cli/commands/record.h"
 #include "tool/cli/commands/running_jvm.h"
+#include "tool/cli/formats.h"
 #include "tool/cli/syntax/commands.h"
 #include "tool/cli/syntax/source_options.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -205,4 +205,4 @@ void addControlCommands(CommandTable& table) {
             ControlCommand{Status, ""});
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

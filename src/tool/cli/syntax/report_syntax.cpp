@@ -1,7 +1,7 @@
 #include "tool/cli/commands/report.h"
 #include "tool/cli/syntax/commands.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 void describeReport(CLI::App& app, ReportCommand& command) {
@@ -35,4 +35,4 @@ void addReportCommand(CommandTable& table) {
   table.add<ReportCommand>("report", "Show where the time went", describeReport);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -4,7 +4,7 @@
 #include "tool/cli/lookup.h"
 #include "tool/cli/syntax/values.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline void addSourceOptions(CLI::App& app, SourceOptions& options) {
   app.add_option("--source", options.paths, "For HTML: a folder, jar or zip file with source code")
@@ -22,4 +22,4 @@ inline void addSourceOptions(CLI::App& app, SourceOptions& options) {
            });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -108,4 +108,4 @@ void addFilter(CLI::App& app, Filter& filter) {
            });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -14,7 +14,7 @@
 
 // The kinds of option that several commands have. A bad value throws UsageError.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 template <typename Parse>
 CLI::Option* addValue(CLI::App& app, const std::string& names, const std::string& value_name,
@@ -63,4 +63,4 @@ std::string describeRows(std::string_view title, std::span<const Row> rows) {
   return text;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -1,6 +1,7 @@
 #include "tool/code/on_demand/parts.h"
 
-const jloupe::OnDemand* jloupeOnDemand() {
-  static constexpr jloupe::OnDemand kParts{jloupe::spellWithVixl, jloupe::openWithLibzip};
+const jloupe::tool::OnDemand* jloupeOnDemand() {
+  static constexpr jloupe::tool::OnDemand kParts{jloupe::tool::spellWithVixl,
+                                                 jloupe::tool::openWithLibzip};
   return &kParts;
 }

@@ -2,9 +2,9 @@
 
 #include "tool/code/on_demand.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 Spelling spellWithVixl(std::uint32_t word, std::uint64_t address);
 std::unique_ptr<ZipFile> openWithLibzip(const char* path);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -5,7 +5,7 @@
 
 #include "tool/code/on_demand/parts.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // Writes "0x7f3a10" where VIXL would write "#+0x10 (addr 0x7f3a10)".
@@ -51,4 +51,4 @@ Spelling spellWithVixl(std::uint32_t word, std::uint64_t address) {
   return speller.spell(word, address);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -2,7 +2,7 @@
 
 #include "tool/code/on_demand/parts.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class LibzipFile : public ZipFile {
@@ -45,4 +45,4 @@ std::unique_ptr<ZipFile> openWithLibzip(const char* path) {
   return archive == nullptr ? nullptr : std::make_unique<LibzipFile>(archive);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

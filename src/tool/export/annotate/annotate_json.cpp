@@ -6,7 +6,7 @@
 #include "tool/export/annotate/chosen_rows.h"
 #include "tool/export/views/parts.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 class AnnotationJson {
@@ -183,4 +183,4 @@ void writeAnnotationJson(Annotation& annotation, SourceFinder& sources,
   AnnotationJson(annotation, sources, layout, out).write();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

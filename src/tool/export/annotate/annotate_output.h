@@ -10,7 +10,7 @@
 #include "tool/code/source_finder.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 enum class Arrows : std::uint8_t {
   None,
@@ -35,4 +35,4 @@ void writeAnnotationText(Annotation& annotation, SourceFinder& sources,
 void writeAnnotationJson(Annotation& annotation, SourceFinder& sources,
                          const AnnotateLayout& layout, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

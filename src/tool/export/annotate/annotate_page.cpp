@@ -8,7 +8,7 @@
 #include "tool/export/views/parts.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string headingOfEvent(const Selection& event) {
@@ -81,4 +81,4 @@ std::string formatOffset(std::uint64_t offset, const Code& code) {
   return fmt::format("0x{:0{}x}", offset, std::max<std::size_t>(digits, 3));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

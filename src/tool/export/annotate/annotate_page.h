@@ -5,7 +5,7 @@
 
 #include "tool/export/annotate/annotate_output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // What the parts of annotate's text share. The texts that it makes are printable.
 struct AnnotatePage {
@@ -38,4 +38,4 @@ void writeRegionListing(const AnnotatePage& page, const Region& region,
                         const RegionListing& listing);
 void writeAnnotationTables(const AnnotatePage& page);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -9,7 +9,7 @@
 #include "tool/export/views/parts.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::vector<const Region*> regionsToList(const AnnotatePage& page) {
@@ -129,4 +129,4 @@ void writeAnnotationText(Annotation& annotation, SourceFinder& sources,
   writeAnnotateWarnings(page, sources.warnings());
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

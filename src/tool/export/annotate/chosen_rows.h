@@ -5,7 +5,7 @@
 
 #include "tool/export/annotate/annotate_output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr std::size_t kUsualTop = 20;
 
@@ -29,4 +29,4 @@ inline std::size_t topOf(const Annotation& annotation, const AnnotateLayout& lay
   return layout.top.value_or(annotation.isOfMethods() ? 0 : kUsualTop);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

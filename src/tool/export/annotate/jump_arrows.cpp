@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 JumpArrows::JumpArrows(std::span<const RowJump> jumps, std::size_t rows, bool is_unicode)
     : rows_(rows), is_unicode_(is_unicode) {
@@ -68,4 +68,4 @@ std::string_view JumpArrows::glyph(unsigned strokes) const {
   return is_unicode_ ? kUnicode.at(strokes) : kAscii.substr(strokes, 1);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

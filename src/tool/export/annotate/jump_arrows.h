@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // From one row of a listing to another. A row before the first or after the last is off its edge.
 struct RowJump {
@@ -43,4 +43,4 @@ class JumpArrows {
   bool is_unicode_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

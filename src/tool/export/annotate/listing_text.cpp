@@ -8,7 +8,7 @@
 #include "tool/export/annotate/jump_arrows.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::size_t kBarWidth = 4;
@@ -218,4 +218,4 @@ void writeRegionListing(const AnnotatePage& page, const Region& region,
   ListingText(page, region, listing).write();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

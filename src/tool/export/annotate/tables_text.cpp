@@ -4,7 +4,7 @@
 #include "tool/export/annotate/chosen_rows.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::size_t kKindWidth = 16;
@@ -130,4 +130,4 @@ void writeAnnotationTables(const AnnotatePage& page) {
   AnnotationTables(page).write();
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

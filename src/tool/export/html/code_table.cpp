@@ -9,7 +9,7 @@
 #include "tool/analysis/code/listing.h"
 #include "tool/analysis/quality/quality.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 namespace {
 
 // A large program has millions of instructions in sampled code, and most of them are cold.
@@ -153,4 +153,4 @@ std::uint32_t CodeTable::instructionOf(const Sample& sample) const {
       ->number;
 }
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

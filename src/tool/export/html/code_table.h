@@ -6,7 +6,7 @@
 #include "tool/analysis/query/selection.h"
 #include "tool/export/html/stack_table.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 struct MethodLine {
   MethodId method{};
@@ -37,4 +37,4 @@ class CodeTable {
   std::vector<MethodLine> lines_;
 };
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

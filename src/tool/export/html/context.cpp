@@ -5,12 +5,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "tool/analysis/tables/cpu_split.h"
 #include "tool/analysis/quality/quality.h"
 #include "tool/analysis/summing.h"
+#include "tool/analysis/tables/cpu_split.h"
 #include "tool/export/html/page.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 namespace {
 
 double inMilliseconds(Duration duration) {
@@ -96,4 +96,4 @@ nlohmann::json describeMeasuredCpu(const Selection& selection) {
   return accounts;
 }
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

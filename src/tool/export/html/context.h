@@ -6,7 +6,7 @@
 
 // What a report says beside its samples.
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // The members "processes", "knowsProcesses" and "threads" of the section "report".
 void describeProcesses(const Selection& selection, const std::vector<ThreadId>& threads,
@@ -18,4 +18,4 @@ nlohmann::json describeEvent(const Selection& selection);
 // Its member "measuredCpu", which is null unless the threads' clocks were read.
 nlohmann::json describeMeasuredCpu(const Selection& selection);
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

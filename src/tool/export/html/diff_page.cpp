@@ -5,7 +5,7 @@
 #include "tool/export/diff_report.h"
 #include "tool/export/html/stack_table.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 nlohmann::json changeForPage(const Change& change) {
@@ -57,4 +57,4 @@ void writeDiffHtml(const Diff& diff, Output& out) {
   page.write(out);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,9 +3,9 @@
 #include "tool/analysis/diff/diff.h"
 #include "tool/export/output.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // A differential flame graph, with the tables of methods and lines.
 void writeDiffHtml(const Diff& diff, Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

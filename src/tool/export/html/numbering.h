@@ -5,7 +5,7 @@
 
 #include "tool/profile/ids.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // Numbers ids in the order of their first use, so that a page holds only what it refers to.
 template <typename Id>
@@ -30,4 +30,4 @@ class Numbering {
   std::vector<Id> used_;
 };
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

@@ -7,7 +7,7 @@
 #include "tool/export/gzip.h"
 #include "tool/export/html/viewer_bundle.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 namespace {
 
 constexpr std::string_view kPageHead = R"(<!doctype html>
@@ -56,4 +56,4 @@ nlohmann::json warningsJson(std::span<const Warning> warnings) {
   return list;
 }
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

@@ -13,7 +13,7 @@
 
 // web/src/data/ reads what this folder writes, and payload.ts there describes it.
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // The viewer and its data. Each section is gzipped and in base64, so no name can end a tag.
 class Page {
@@ -35,4 +35,4 @@ inline void appendVarint(std::string& bytes, std::uint64_t value) {
 
 nlohmann::json warningsJson(std::span<const Warning> warnings);
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

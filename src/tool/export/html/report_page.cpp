@@ -6,7 +6,7 @@
 #include "tool/export/html/sample_table.h"
 #include "tool/export/html/source_table.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::vector<Selection> selectEveryEvent(const Selection& first) {
@@ -59,4 +59,4 @@ std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinde
   return files;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

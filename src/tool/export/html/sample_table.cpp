@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // By thread and time, and column by column, since that compresses best.
 std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threads,
@@ -44,4 +44,4 @@ std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threa
          state_column;
 }
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

@@ -4,11 +4,11 @@
 
 #include "tool/export/html/code_table.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // A section "samples-N". Times are whole milliseconds, rounded down, so a range of whole
 // milliseconds holds the same samples in the page as with --from and --to.
 std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threads,
                           StackTable& stacks, const CodeTable& code);
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

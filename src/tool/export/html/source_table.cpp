@@ -7,7 +7,7 @@
 
 #include "tool/analysis/tables/tables.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 namespace {
 
 constexpr std::size_t kMostSourceFiles = 200;
@@ -93,4 +93,4 @@ std::vector<const SourceFile*> addSources(std::span<const Selection> selections,
   return files;
 }
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

@@ -6,7 +6,7 @@
 #include "tool/code/source_finder.h"
 #include "tool/export/html/code_table.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // Adds the section "sources": the text around the lines of the hottest methods. Returns the files
 // that it took text from, the hottest first. With no finder there are none.
@@ -14,4 +14,4 @@ std::vector<const SourceFile*> addSources(std::span<const Selection> selections,
                                           SourceFinder* finder, const CodeTable& code,
                                           StackTable& stacks, Page& page);
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

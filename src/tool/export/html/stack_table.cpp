@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 namespace {
 
 std::size_t sharedFrames(Stack a, Stack b) {
@@ -68,4 +68,4 @@ void StackTable::addNames(Page& page) const {
   page.addJson("names", {{"methods", std::move(methods)}, {"kinds", std::move(kinds)}});
 }
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

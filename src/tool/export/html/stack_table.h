@@ -5,7 +5,7 @@
 #include "tool/export/html/numbering.h"
 #include "tool/export/html/page.h"
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 // The stacks of a page, with their frames and methods.
 class StackTable {
@@ -30,4 +30,4 @@ class StackTable {
   Numbering<MethodId> method_numbers_;
 };
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

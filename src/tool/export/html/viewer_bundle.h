@@ -4,9 +4,9 @@
 
 // Made from web/ by the build.
 
-namespace jloupe::html {
+namespace jloupe::tool::html {
 
 extern const std::string_view kViewerScript;
 extern const std::string_view kViewerStyle;
 
-}  // namespace jloupe::html
+}  // namespace jloupe::tool::html

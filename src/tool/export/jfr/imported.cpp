@@ -5,7 +5,7 @@
 #include "common/jfr/metadata.h"
 #include "tool/export/jfr/pools.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using jfr::Binary;
@@ -26,7 +26,7 @@ Encoder packTexts(const std::vector<CodeText>& texts) {
 // One recording, as one chunk.
 class ChunkOfRecording {
  public:
-  ChunkOfRecording(const Profile& profile, const Recording& recording, jfr::Pools& pools,
+  ChunkOfRecording(const Profile& profile, const Recording& recording, jfr_export::Pools& pools,
                    Instant origin)
       : profile_(profile), recording_(recording), pools_(pools), origin_(origin) {
     pools.beginChunk();
@@ -142,7 +142,7 @@ class ChunkOfRecording {
 
   const Profile& profile_;
   const Recording& recording_;
-  jfr::Pools& pools_;
+  jfr_export::Pools& pools_;
   Instant origin_;  // Of the ticks in all chunks.
   Encoder events_;
   std::size_t perf_events_ = 0;
@@ -165,7 +165,7 @@ void writeImportedAsJfr(const Selection& selection, Output& out) {
         kept[profile.threads[sample.thread].recording][&track].push_back(&sample);
     }
   }
-  jfr::Pools pools(profile);
+  jfr_export::Pools pools(profile);
   const Instant origin = profile.start();
   auto own = kept.begin();
   for (const Recording& recording : profile.recordings) {
@@ -178,4 +178,4 @@ void writeImportedAsJfr(const Selection& selection, Output& out) {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_export {
 namespace {
 
 constexpr int kNoConstant = 0;
 
-FrameType frameTypeOf(FrameKind kind) {
+jfr::FrameType frameTypeOf(FrameKind kind) {
   switch (kind) {
-    case FrameKind::Interpreted: return FrameType::Interpreted;
-    case FrameKind::C1: return FrameType::C1;
-    case FrameKind::Compiled: return FrameType::Compiled;
-    case FrameKind::Inlined: return FrameType::Inlined;
-    case FrameKind::Kernel: return FrameType::Kernel;
-    default: return FrameType::Native;
+    case FrameKind::Interpreted: return jfr::FrameType::Interpreted;
+    case FrameKind::C1: return jfr::FrameType::C1;
+    case FrameKind::Compiled: return jfr::FrameType::Compiled;
+    case FrameKind::Inlined: return jfr::FrameType::Inlined;
+    case FrameKind::Kernel: return jfr::FrameType::Kernel;
+    default: return jfr::FrameType::Native;
   }
 }
 
@@ -32,12 +32,12 @@ std::string_view holderOf(FrameKind kind) {
 }  // namespace
 
 template <typename... Fields>
-std::uint64_t Pools::intern(TypeId type, const Fields&... fields) {
-  Encoder value;
+std::uint64_t Pools::intern(jfr::TypeId type, const Fields&... fields) {
+  jfr::Encoder value;
   value.put(fields...);
   Pool& pool = pools_[type];
   const auto [entry, is_new] = pool.ids.try_emplace(std::string(value.bytes()), last_id_ + 1);
-  if (is_new) pool.constants.put(++last_id_, Encoded{value.bytes()});
+  if (is_new) pool.constants.put(++last_id_, jfr::Encoded{value.bytes()});
   return entry->second;
 }
 
@@ -45,30 +45,31 @@ void Pools::beginChunk() {
   pools_.clear();
   stacks_.clear();
   methods_.clear();
-  intern(TypeId::Symbol, holderOf(FrameKind::Stub));  // The first must not be empty.
+  intern(jfr::TypeId::Symbol, holderOf(FrameKind::Stub));  // The first must not be empty.
 }
 
 std::uint64_t Pools::thread(ThreadId id) {
   const Thread& thread = profile_.threads[id];
-  return intern(TypeId::Thread, thread.name, thread.os_id, std::nullopt, 0, kNoConstant);
+  return intern(jfr::TypeId::Thread, thread.name, thread.os_id, std::nullopt, 0, kNoConstant);
 }
 
 std::uint64_t Pools::stack(StackId id) {
   if (const auto known = stacks_.find(id); known != stacks_.end()) return known->second;
   const Stacks& stacks = profile_.stacks;
   const Stack stack = stacks[id];
-  Encoder frames;
+  jfr::Encoder frames;
   for (auto place = stack.rbegin(); place != stack.rend(); ++place) {
     const Frame& frame = stacks[*place];
     const auto [entry, is_new] = methods_.try_emplace(*place);
     if (is_new) entry->second = method(stacks[frame.method], frame.kind);
     frames.put(entry->second, std::max(frame.line, 0), 0, frameTypeOf(frame.kind));
   }
-  return stacks_[id] = intern(TypeId::StackTrace, false, stack.size(), Encoded{frames.bytes()});
+  return stacks_[id] =
+             intern(jfr::TypeId::StackTrace, false, stack.size(), jfr::Encoded{frames.bytes()});
 }
 
 std::uint64_t Pools::method(std::string_view name, FrameKind kind, std::string_view descriptor) {
-  const auto symbol = [&](std::string_view text) { return intern(TypeId::Symbol, text); };
+  const auto symbol = [&](std::string_view text) { return intern(jfr::TypeId::Symbol, text); };
   std::string holder(holderOf(kind));
   if (kind <= FrameKind::Inlined) {
     const std::size_t dot = name.rfind('.');
@@ -76,17 +77,18 @@ std::uint64_t Pools::method(std::string_view name, FrameKind kind, std::string_v
     std::ranges::replace(holder, '.', '/');
     name.remove_prefix(dot + 1);
   }
-  const std::uint64_t type = intern(TypeId::Class, kNoConstant, symbol(holder), kNoConstant, 0);
+  const std::uint64_t type =
+      intern(jfr::TypeId::Class, kNoConstant, symbol(holder), kNoConstant, 0);
   const std::uint64_t name_id = symbol(name);
   // `jfr print` fails without a valid descriptor.
-  return intern(TypeId::Method, type, name_id, symbol(descriptor.empty() ? "()V" : descriptor), 0,
-                false);
+  return intern(jfr::TypeId::Method, type, name_id, symbol(descriptor.empty() ? "()V" : descriptor),
+                0, false);
 }
 
-void Pools::writeTo(Checkpoint& checkpoint) const {
+void Pools::writeTo(jfr::Checkpoint& checkpoint) const {
   for (const auto& [type, pool] : pools_) {
     checkpoint.addPool(type, pool.ids.size(), {pool.constants.bytes()});
   }
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_export

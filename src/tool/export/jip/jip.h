@@ -8,7 +8,7 @@
 
 // The reports of JIP, the Java Interactive Profiler. Both throw Failure without exact calls.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // What JIP's properties can leave out of the text.
 struct JipLayout {
@@ -26,4 +26,4 @@ void writeJipText(const Selection& selection, const JipLayout& layout, const std
 void writeJipXml(const Selection& selection, const JipLayout& layout, const std::string& file,
                  Output& out);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 #include "tool/analysis/tables/call_tables.h"
 #include "tool/profile/java_types.h"
 
-namespace jloupe::jip {
+namespace jloupe::tool::jip {
 namespace {
 
 // In the order of the stacks, a node's callees follow it, and share the start of its path.
@@ -100,4 +100,4 @@ std::string dateOf(const Profile& profile, const char* pattern) {
   return {text.data(), std::strftime(text.data(), text.size(), pattern, &local)};
 }
 
-}  // namespace jloupe::jip
+}  // namespace jloupe::tool::jip

@@ -8,7 +8,7 @@
 
 // Exact calls in the shape that JIP gives them.
 
-namespace jloupe::jip {
+namespace jloupe::tool::jip {
 
 struct Name {
   std::string package;
@@ -48,4 +48,4 @@ Name nameOf(const Profile& profile, FrameId frame, bool with_parameters);
 // The end of the recording in local time, by a pattern of strftime.
 std::string dateOf(const Profile& profile, const char* pattern);
 
-}  // namespace jloupe::jip
+}  // namespace jloupe::tool::jip

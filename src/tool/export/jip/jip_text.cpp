@@ -7,7 +7,7 @@
 
 // Other programs parse this, so the headings and columns are JIP's.
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 struct JipMethod {
@@ -138,4 +138,4 @@ void writeJipText(const Selection& selection, const JipLayout& layout, const std
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include "tool/export/jip/jip_model.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // XML has no way to write a control character, or the last two of the first plane.
@@ -82,4 +82,4 @@ void writeJipXml(const Selection& selection, const JipLayout& layout, const std:
   out.write("</profile>\n");
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

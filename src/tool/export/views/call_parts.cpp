@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string timeCell(std::uint64_t nanos) {
@@ -48,4 +48,4 @@ std::string CallColumns::note(std::span<const CallRow> rows) const {
                      cost_.in_callee + cost_.in_caller);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

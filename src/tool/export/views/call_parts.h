@@ -5,7 +5,7 @@
 
 #include "tool/analysis/tables/call_tables.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The columns of a table of calls that the recording can fill. Each text ends in a gap.
 class CallColumns {
@@ -23,4 +23,4 @@ class CallColumns {
   ProbeCost cost_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

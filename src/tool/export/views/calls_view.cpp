@@ -8,7 +8,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::vector<CallRow> chosenCalls(const Selection& selection, const ViewOptions& options) {
@@ -187,4 +187,4 @@ void callsJson(const Selection& selection, const ViewOptions& options, JsonWrite
   writeWarnings(assessQuality(selection).warnings, json);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

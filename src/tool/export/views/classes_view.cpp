@@ -3,7 +3,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::uint64_t valueOfClass(const ClassRow& row) {
@@ -56,4 +56,4 @@ void classesJson(const Selection& selection, const ViewOptions& options, JsonWri
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

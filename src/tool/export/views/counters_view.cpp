@@ -5,7 +5,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::optional<double> perOperation(const CounterRow& row, const ViewOptions& options) {
@@ -67,4 +67,4 @@ void countersJson(const Selection& selection, const ViewOptions& options, JsonWr
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

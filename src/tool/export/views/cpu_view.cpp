@@ -5,7 +5,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using namespace std::chrono_literals;
@@ -205,4 +205,4 @@ void cpuJson(const Selection& selection, const ViewOptions& options, JsonWriter&
   writeWarnings(cpuWarnings(selection, report), json);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -6,7 +6,7 @@
 #include "tool/analysis/quality/live_quality.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 RowLimits jsonLimits(const Selection& selection, const ViewOptions& options) {
   return textLimits(selection, options, 0, 0);
@@ -139,4 +139,4 @@ void writeWarnings(std::span<const Warning> warnings, JsonWriter& json) {
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

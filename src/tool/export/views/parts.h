@@ -11,7 +11,7 @@
 
 // What several views share.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr std::size_t kScreenWidth = 100;
 
@@ -56,4 +56,4 @@ void writeStates(const StateTimes& times, JsonWriter& json);
 
 void writeWarnings(std::span<const Warning> warnings, JsonWriter& json);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

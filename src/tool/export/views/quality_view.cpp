@@ -1,11 +1,11 @@
-#include "tool/analysis/tables/call_tables.h"
 #include "tool/analysis/quality/live_quality.h"
 #include "tool/analysis/quality/quality.h"
+#include "tool/analysis/tables/call_tables.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr std::size_t kLabelWidth = 11;
@@ -149,4 +149,4 @@ void qualityJson(const Selection& selection, const ViewOptions& /*options*/, Jso
   writeWarnings(quality.warnings, json);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -2,7 +2,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::vector<const Sample*> earliestSamples(const Selection& selection, RowLimits limits) {
@@ -67,4 +67,4 @@ void samplesJson(const Selection& selection, const ViewOptions& options, JsonWri
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

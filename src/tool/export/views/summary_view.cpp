@@ -8,7 +8,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 using Lines = std::vector<std::string>;
@@ -322,4 +322,4 @@ void summaryJson(const Selection& selection, const ViewOptions& /*options*/, Jso
   writeWarnings(assessQuality(selection).warnings, json);
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 template <typename Row>
@@ -118,4 +118,4 @@ void threadsJson(const Selection& selection, const ViewOptions& options, JsonWri
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include "tool/export/views/writers.h"
 #include "tool/profile/text.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 constexpr double kDefaultShare = 0.01;
@@ -119,4 +119,4 @@ void callersJson(const Selection& selection, const ViewOptions& options, JsonWri
   });
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -1,6 +1,6 @@
 #include "tool/export/views/usage_parts.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::optional<std::int64_t> countOf(std::optional<Duration> time) {
@@ -68,4 +68,4 @@ void writeUsage(const UsagePeriod& period, JsonWriter& json) {
   json.member("compilation_time", countOf(period.compilation_time));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -10,7 +10,7 @@
 
 // What the summary and the cpu view share.
 
-namespace jloupe {
+namespace jloupe::tool {
 
 inline constexpr std::string_view kUnavailableText = "unavailable";
 
@@ -32,4 +32,4 @@ std::string describePauses(const UsageReport& report);
 // As members of the open object.
 void writeUsage(const UsagePeriod& period, JsonWriter& json);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

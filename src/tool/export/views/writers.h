@@ -4,7 +4,7 @@
 
 // The two halves of each row of views().
 
-namespace jloupe {
+namespace jloupe::tool {
 
 void summaryText(const Selection& selection, const ViewOptions& options, Output& out);
 void summaryJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
@@ -34,4 +34,4 @@ void samplesJson(const Selection& selection, const ViewOptions& options, JsonWri
 void qualityText(const Selection& selection, const ViewOptions& options, Output& out);
 void qualityJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

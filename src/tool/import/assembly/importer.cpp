@@ -12,7 +12,7 @@
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::assembly {
+namespace jloupe::tool::assembly {
 namespace {
 
 constexpr std::string_view kWriterTag = "<writer ";
@@ -263,4 +263,4 @@ void importLog(Input& input, Profile& profile) {
   LogReader(input, profile).run();
 }
 
-}  // namespace jloupe::assembly
+}  // namespace jloupe::tool::assembly

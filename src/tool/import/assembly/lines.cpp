@@ -8,7 +8,7 @@
 #include "tool/import/lines.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::assembly {
+namespace jloupe::tool::assembly {
 namespace {
 
 constexpr std::size_t kAbsent = std::string_view::npos;
@@ -232,4 +232,4 @@ std::string withoutEntities(std::string_view text) {
       {{"&apos;", "'"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&amp;", "&"}});
 }
 
-}  // namespace jloupe::assembly
+}  // namespace jloupe::tool::assembly

@@ -9,7 +9,7 @@
 
 // The lines that HotSpot prints around and in a listing.
 
-namespace jloupe::assembly {
+namespace jloupe::tool::assembly {
 
 // "0x00007f3a10: push %rbp ;*synchronization entry"
 struct AddressLine {
@@ -62,4 +62,4 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> parseSection(std::string_
 std::string_view attributeOf(std::string_view tag, std::string_view key);
 std::string withoutEntities(std::string_view text);
 
-}  // namespace jloupe::assembly
+}  // namespace jloupe::tool::assembly

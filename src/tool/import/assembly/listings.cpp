@@ -5,7 +5,7 @@
 #include "tool/import/lines.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::assembly {
+namespace jloupe::tool::assembly {
 namespace {
 
 // More than this between two lines is no longer one listing.
@@ -273,4 +273,4 @@ std::vector<CodeLogEntry> Listings::finish() && {
   return std::move(entries_);
 }
 
-}  // namespace jloupe::assembly
+}  // namespace jloupe::tool::assembly

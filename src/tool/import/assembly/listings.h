@@ -10,7 +10,7 @@
 
 #include "tool/import/assembly/lines.h"
 
-namespace jloupe::assembly {
+namespace jloupe::tool::assembly {
 
 // Gathers the code of a log. Threads print at the same time, so each has a cursor, and an
 // instruction belongs to the code whose range holds its address.
@@ -67,4 +67,4 @@ class Listings {
   std::optional<Duration> latest_time_;
 };
 
-}  // namespace jloupe::assembly
+}  // namespace jloupe::tool::assembly

@@ -12,7 +12,7 @@
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::collapsed {
+namespace jloupe::tool::collapsed {
 namespace {
 
 constexpr std::size_t kLongestLabel = std::size_t{64} << 10;
@@ -216,4 +216,4 @@ void importCollapsed(Input& input, Profile& profile) {
   Reader(input, profile).run();
 }
 
-}  // namespace jloupe::collapsed
+}  // namespace jloupe::tool::collapsed

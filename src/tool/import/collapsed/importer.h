@@ -5,11 +5,11 @@
 #include "tool/import/input.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::collapsed {
+namespace jloupe::tool::collapsed {
 
 bool looksLikeCollapsed(std::string_view first_bytes);
 
 // Throws Failure, having added no samples, if a line is not a stack and a count.
 void importCollapsed(Input& input, Profile& profile);
 
-}  // namespace jloupe::collapsed
+}  // namespace jloupe::tool::collapsed

@@ -1,6 +1,6 @@
 #include "tool/import/collapsed/lines.h"
 
-namespace jloupe::collapsed {
+namespace jloupe::tool::collapsed {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
@@ -58,4 +58,4 @@ std::optional<std::size_t> findFirstStack(std::string_view start) {
   return std::nullopt;
 }
 
-}  // namespace jloupe::collapsed
+}  // namespace jloupe::tool::collapsed

@@ -8,7 +8,7 @@
 
 // The lines of a file of collapsed stacks.
 
-namespace jloupe::collapsed {
+namespace jloupe::tool::collapsed {
 
 struct StackLine {
   std::string_view frames;  // Root first, with ';' between them. May be empty.
@@ -21,4 +21,4 @@ std::optional<StackLine> splitLine(std::string_view line);
 // Where the stacks begin, after a byte order mark and any banner. Nothing if the text has none.
 std::optional<std::size_t> findFirstStack(std::string_view start);
 
-}  // namespace jloupe::collapsed
+}  // namespace jloupe::tool::collapsed

@@ -10,7 +10,7 @@
 #include "tool/import/jfr/readers/jvm_information.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 Recorder recorderOf(const Chunk& chunk, const Constants& constants) {
@@ -193,4 +193,4 @@ void importJfr(Input& input, Profile& profile, Archive* archive) {
   Importer(input, profile, archive).run();
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

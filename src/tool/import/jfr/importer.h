@@ -6,7 +6,7 @@
 #include "tool/import/jfr/format/archive.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 bool looksLikeJfr(std::string_view first_bytes);
 
@@ -14,4 +14,4 @@ bool looksLikeJfr(std::string_view first_bytes);
 // given. Throws Failure, having added nothing, if there is nothing to save.
 void importJfr(Input& input, Profile& profile, Archive* archive);
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "tool/import/jfr/format/constants.h"
+#include "tool/import/jfr/format/transcoder.h"
 #include "tool/import/jfr/readers/jvm_information.h"
 #include "tool/import/jfr/text_filter.h"
-#include "tool/import/jfr/format/transcoder.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 void appendBigEndian(std::string& out, std::uint64_t value, int size) {
@@ -227,4 +227,4 @@ std::set<std::string> rewrite(const Archive& archive, const Profile& profile, Ke
   return changed_types;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

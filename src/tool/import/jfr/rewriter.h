@@ -10,7 +10,7 @@
 #include "tool/import/jfr/format/archive.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 using KeepSample = absl::FunctionRef<bool(std::size_t track, std::size_t sample)>;
 
@@ -25,4 +25,4 @@ std::set<std::string> rewrite(const Archive& archive, const Profile& profile, Ke
                               absl::FunctionRef<void(std::string_view)> write,
                               Secrets secrets = Secrets::Hide);
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "tool/import/jfr/readers/jvm_information.h"
 #include "tool/import/jfr/format/transcoder.h"
+#include "tool/import/jfr/readers/jvm_information.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // Linux allows a command line no more than this, under the usual limit of the stack.
@@ -158,4 +158,4 @@ std::optional<std::string> TextFilter::replacementFor(const Record& record, std:
   return shareable == given ? std::nullopt : std::optional(shareable);
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

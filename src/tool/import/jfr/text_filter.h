@@ -13,7 +13,7 @@
 #include "common/jvm/secrets.h"
 #include "tool/import/jfr/format/constants.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Applies the rule of common/jvm/secrets.h to the events and constants of one chunk. A result is
 // encoded as the chunk's own values are, and is valid until the next call.
@@ -50,4 +50,4 @@ class TextFilter {
   std::string out_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

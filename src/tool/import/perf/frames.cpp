@@ -7,7 +7,7 @@
 #include "tool/profile/code.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 namespace {
 
 bool isGeneratedCode(const FrameLine& line) {
@@ -63,4 +63,4 @@ void FrameNamer::add(std::string_view name, FrameKind kind, std::uint64_t addres
       stacks_.internFrame({stacks_.internMethod(toUtf8(name)), kNoLine, kind, address}));
 }
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

@@ -9,7 +9,7 @@
 #include "tool/import/perf/lines.h"
 #include "tool/profile/stacks.h"
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 
 // Turns the frame lines of `perf script` into frames. Most lines come again and again.
 class FrameNamer {
@@ -45,4 +45,4 @@ class FrameNamer {
   bool has_several_maps_ = false;
 };
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

@@ -5,7 +5,7 @@
 #include "tool/import/input.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 
 bool looksLikeScript(std::string_view first_bytes);
 void importScript(Input& input, Profile& profile);
@@ -17,4 +17,4 @@ void importMap(Input& input, Profile& profile);
 // Of a path that ends in perf-PID.map. 0 for any other.
 std::uint64_t pidOfMap(std::string_view path);
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

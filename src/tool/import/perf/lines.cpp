@@ -6,7 +6,7 @@
 
 #include "tool/import/lines.h"
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 namespace {
 
 using Words = absl::InlinedVector<std::string_view, 16>;
@@ -142,4 +142,4 @@ EventName parseEventName(std::string_view event) {
           static_cast<int>(std::ranges::count(modifiers, 'p'))};
 }
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

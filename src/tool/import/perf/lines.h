@@ -8,7 +8,7 @@
 
 // The lines of `perf script`. Its -F may leave out any field.
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 
 // "java 4711/4712 [003] 1.500000: 100 cycles:ppp:", and a frame if there is no call graph.
 struct SampleLine {
@@ -39,4 +39,4 @@ struct EventName {
 
 EventName parseEventName(std::string_view event);
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

@@ -6,7 +6,7 @@
 #include "tool/import/perf/importer.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 namespace {
 
 struct MapLine {
@@ -90,4 +90,4 @@ void importMap(Input& input, Profile& profile) {
   profile.code_logs.push_back(std::move(log));
 }
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

@@ -12,7 +12,7 @@
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::perf {
+namespace jloupe::tool::perf {
 namespace {
 
 constexpr std::string_view kRecordLine = "PERF_RECORD_";
@@ -213,4 +213,4 @@ void importScript(Input& input, Profile& profile) {
   ScriptReader(input, profile).run();
 }
 
-}  // namespace jloupe::perf
+}  // namespace jloupe::tool::perf

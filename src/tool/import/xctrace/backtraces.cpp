@@ -6,7 +6,7 @@
 #include "tool/import/rust_symbol.h"
 #include "tool/import/sample_batch.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 std::uint64_t Backtraces::defineBinary(Attributes attributes) {
   const std::string_view name = attributes["name"];
@@ -70,4 +70,4 @@ std::uint64_t Backtraces::end() {
   return finished_.size() - 1;
 }
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -9,7 +9,7 @@
 #include "tool/import/xctrace/xml.h"
 #include "tool/profile/stacks.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 // Builds stacks from the children of a backtrace, which come leaf first. The numbers that it
 // returns are the values of those elements.
@@ -61,4 +61,4 @@ class Backtraces {
   std::vector<FrameId> stack_;
 };
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -7,7 +7,7 @@
 #include "tool/import/xctrace/xml.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 namespace {
 
 // `"A" "B"`. Some versions leave out the quotes.
@@ -83,4 +83,4 @@ std::string xpathOf(std::string_view table) {
   return fmt::format("/trace-toc/run/data/table[@schema=\"{}\"]", table);
 }
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -9,7 +9,7 @@
 #include "tool/import/input.h"
 #include "tool/profile/units.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 // The tables that are profiles, the one that says most first.
 inline constexpr auto kProfileTables =
@@ -32,4 +32,4 @@ std::vector<Contents> readContents(Input& input, std::size_t lines_before);
 // The option of `xctrace export` that selects a table.
 std::string xpathOf(std::string_view table);
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -6,7 +6,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 namespace {
 
 constexpr std::string_view kTableRoot = "<trace-query-result";
@@ -99,4 +99,4 @@ void Exports::commit(Profile& profile) && {
   }
 }
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -6,7 +6,7 @@
 #include "tool/import/xctrace/contents.h"
 #include "tool/import/xctrace/table.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 bool looksLikeExport(std::string_view first_bytes);
 
@@ -24,4 +24,4 @@ class Exports {
   std::vector<Contents> contents_;
 };
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -9,7 +9,7 @@
 
 // The elements of a table. One that has an `id` stands for each later one with that `ref`.
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 enum class Tag : std::uint8_t {
   Other,
@@ -90,4 +90,4 @@ class Nodes {
   absl::flat_hash_map<std::uint64_t, Node> scattered_;
 };
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -12,7 +12,7 @@
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 namespace {
 
 // From "Main Thread  0xd43ff (java, pid: 1512)" or "Main Thread (0xd43ff) (java, pid: 1512)".
@@ -263,4 +263,4 @@ std::vector<ProcessTable> readTable(Input& input, std::size_t lines_before, Prof
   return tables;
 }
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -7,7 +7,7 @@
 #include "tool/import/input.h"
 #include "tool/import/sample_batch.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 // What an exported table has of one process. Times count from the start of the run, and only the
 // table of contents names the counters.
@@ -23,4 +23,4 @@ struct ProcessTable {
 // The input is at <trace-query-result>. Throws Failure.
 std::vector<ProcessTable> readTable(Input& input, std::size_t lines_before, Profile& profile);
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -10,7 +10,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 namespace {
 
 constexpr int kDeepestElement = 64;
@@ -110,4 +110,4 @@ bool readXml(Input& input, std::size_t lines_before, XmlHandler& handler) {
   return XmlReader(input, lines_before, handler).run();
 }
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

@@ -4,7 +4,7 @@
 
 #include "tool/import/input.h"
 
-namespace jloupe::xctrace {
+namespace jloupe::tool::xctrace {
 
 // The attributes of an element.
 class Attributes {
@@ -32,4 +32,4 @@ class XmlHandler {
 // XML's own. Returns false if it is cut short. Throws Failure.
 bool readXml(Input& input, std::size_t lines_before, XmlHandler& handler);
 
-}  // namespace jloupe::xctrace
+}  // namespace jloupe::tool::xctrace

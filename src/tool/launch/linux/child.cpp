@@ -16,7 +16,7 @@
 #include "tool/launch/spawn.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 // A script may die of Ctrl-C at once, while its JVM still runs shutdown hooks.
@@ -131,4 +131,4 @@ void Child::reap() {
   }
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace jloupe {
+namespace jloupe::tool {
 
 std::vector<std::string> currentEnvironment();
 
@@ -39,4 +39,4 @@ class Child {
   std::chrono::steady_clock::time_point ended_;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -8,7 +8,7 @@
 #include "tool/launch/linux/openj9.h"
 #include "tool/profile/errors.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 namespace fs = std::filesystem;
@@ -91,4 +91,4 @@ std::vector<std::string> withAgent(std::vector<std::string> environment, const s
   return environment;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

@@ -7,7 +7,7 @@
 #include "tool/launch/agent.h"
 #include "tool/launch/recording_files.h"
 
-namespace jloupe {
+namespace jloupe::tool {
 
 // The library in ../lib beside this executable. Throws Failure.
 std::filesystem::path findAgent();
@@ -22,4 +22,4 @@ std::vector<std::string> withAgent(std::vector<std::string> environment, const s
                                    const RecordingOptions& options,
                                    const std::filesystem::path& file, const JvmReports& reports);
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

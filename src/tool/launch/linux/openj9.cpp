@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace jloupe {
+namespace jloupe::tool {
 namespace {
 
 std::string variableIn(std::span<const std::string> environment, const std::string& name) {
@@ -50,4 +50,4 @@ bool mayStartOpenJ9(const std::string& program, std::span<const std::string> env
   return (!java_home.empty() && isOpenJ9(java_home)) || (on_path && isOpenJ9(*on_path));
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::tool

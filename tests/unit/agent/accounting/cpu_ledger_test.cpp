@@ -9,7 +9,7 @@
 
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -160,4 +160,4 @@ TEST(ThreadsThatEnded, OnlyTheBusiestKeepTheirNamesAndNoTimeIsLost) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

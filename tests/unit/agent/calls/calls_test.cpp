@@ -5,7 +5,7 @@
 #include "agent/calls/selection.h"
 #include "agent/classfile/class_rewriter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The probe is a class file that javac wrote, with loops, handlers and stack maps.
 extern const std::string_view kProbeClassFile;
@@ -83,4 +83,4 @@ TEST(CallSelection, FindsALoaderByItsClassASuperclassOrItsName) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 
 #include "agent/classfile/class_rewriter.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 extern const std::string_view kProbeClassFile;
 
@@ -84,4 +84,4 @@ TEST(EmptyProbes, OnlyReturn) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <string>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // What `ulimit -d` limits.
@@ -30,4 +30,4 @@ TEST(TreeMemory, KeepsWritableOnlyWhatALateProbeCanReach) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 #include "agent/hotspot/layout.h"
 #include "agent/hotspot/vm_tables.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::uint32_t decode(const std::vector<std::uint8_t>& bytes, bool avoids_zero_bytes) {
@@ -46,4 +46,4 @@ TEST(VmLayout, AnUnknownJdkOrAMissingFieldIsRefusedByName) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

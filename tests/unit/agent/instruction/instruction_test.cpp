@@ -13,7 +13,7 @@
 #include "agent/native/library_table.h"
 #include "agent/os/fault_guard.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using Bytes = std::array<std::uint8_t, kInstructionWindow>;
@@ -124,4 +124,4 @@ TEST_F(Instructions, AreAtMostFifteenBytesLong) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using FunctionNames = NativeTest;
@@ -101,4 +101,4 @@ TEST_F(FunctionNames, AgreeWithCxxfilt) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -7,7 +7,7 @@
 
 #include "support.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 template <int kAdded>
@@ -99,4 +99,4 @@ TEST_P(Imports, TheOnwardFunctionIsTheVersionThatTheLoaderBinds) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

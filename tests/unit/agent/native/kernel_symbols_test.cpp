@@ -5,7 +5,7 @@
 
 #include "common/os/descriptor.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 std::string kernelNameIn(std::string_view list, Address pc) {
@@ -33,4 +33,4 @@ TEST(KernelSymbols, HiddenAddressesGiveNoName) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -11,7 +11,7 @@
 #include "agent/native/unwind_rule.h"
 #include "support.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 struct CodeSegment {
@@ -55,8 +55,8 @@ TEST_F(Libraries, EveryCodeSegmentThatTheLoaderKnowsIsFoundToTheByte) {
 
 TEST_F(Libraries, TheExecutableTheLoaderAndTheVdsoHaveTheirNames) {
   EXPECT_EQ(executable().path, std::filesystem::canonical("/proc/self/exe").string());
-  EXPECT_EQ(fileNameOf(libraryAt(_r_debug.r_brk)), "ld-linux-x86-64.so.2");
-  EXPECT_EQ(fileNameOf(libraryAt(getauxval(AT_SYSINFO_EHDR))), "linux-vdso.so.1");
+  EXPECT_EQ(libraryFileName(libraryAt(_r_debug.r_brk)), "ld-linux-x86-64.so.2");
+  EXPECT_EQ(libraryFileName(libraryAt(getauxval(AT_SYSINFO_EHDR))), "linux-vdso.so.1");
 }
 
 TEST_F(Libraries, AnExecutableThatIsNotPieIsFoundHoweverItIsStarted) {
@@ -113,7 +113,7 @@ class Reloading : public NativeTest {
       const Library& after = libraryAt(loaded[second]);
       if (after.bias != before->bias) continue;
       EXPECT_NE(after.id, before->id);
-      EXPECT_EQ(fileNameOf(after), second_file);
+      EXPECT_EQ(libraryFileName(after), second_file);
       return;
     }
     FAIL() << "the address was never reused";
@@ -174,7 +174,7 @@ TEST_F(Libraries, ThreadsThatMeetALibraryTogetherGetOneEntry) {
   for (const auto& theirs : found) EXPECT_EQ(theirs, found[0]);
   for (std::size_t i = 0; i < pcs.size(); ++i) {
     ASSERT_NE(found[0][i], nullptr);
-    EXPECT_EQ(fileNameOf(*found[0][i]), std::to_string(i));
+    EXPECT_EQ(libraryFileName(*found[0][i]), std::to_string(i));
   }
 }
 
@@ -202,4 +202,4 @@ TEST_F(Libraries, LookUpsDuringLoadingAndUnloadingGiveALibraryThatWasThereOrNone
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -12,7 +12,7 @@
 #include "agent/native/symbols.h"
 #include "agent/os/fault_guard.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 std::vector<std::string> outputOf(const std::vector<std::string>& command) {
   std::vector<char*> arguments(command.size() + 1);
@@ -118,4 +118,4 @@ std::string NativeTest::copyOf(const std::string& name, const std::string& file_
   return scratch / file_name;
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 #include "agent/native/library_table.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // The lines that a program prints. The test fails if the program does.
 std::vector<std::string> outputOf(const std::vector<std::string>& command);
@@ -62,4 +62,4 @@ class NativeTest : public testing::Test {
   std::filesystem::path scratch;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

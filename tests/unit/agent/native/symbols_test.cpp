@@ -12,7 +12,7 @@
 #include "agent/native/function_name.h"
 #include "support.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 class Symbols : public NativeTest {
@@ -42,7 +42,7 @@ class Symbols : public NativeTest {
 
   std::string placeOf(Address pc) {
     std::ostringstream text;
-    text << fileNameOf(libraryAt(pc)) << "+0x" << std::hex << pc - libraryAt(pc).bias;
+    text << libraryFileName(libraryAt(pc)) << "+0x" << std::hex << pc - libraryAt(pc).bias;
     return text.str();
   }
 
@@ -190,4 +190,4 @@ TEST_P(WithAndWithoutBuildId, AStrippedLibraryIsNamedFromItsOwnDebugFileOnly) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

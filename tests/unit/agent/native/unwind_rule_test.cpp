@@ -12,7 +12,7 @@
 #include "agent/os/pages.h"
 #include "support.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 static void PrintTo(const UnwindRule& rule, std::ostream* out) {
   *out << "kind " << static_cast<int>(rule.kind) << ", r" << +rule.cfa_register << "+"
@@ -205,4 +205,4 @@ TEST_F(UnwindRules, CorruptTablesGiveAWellFormedRuleOrNone) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

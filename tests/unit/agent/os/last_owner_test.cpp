@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -38,4 +38,4 @@ TEST(LastOwner, ACallbackThatHoldsOnTooLongDoesNotDestroyItEither) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -10,7 +10,7 @@
 #include "agent/os/pages.h"
 #include "agent/os/signals.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 void expectUnreadableMemoryToReadAsZero() {
@@ -64,4 +64,4 @@ TEST(FaultGuard, OtherFaultsReachTheEarlierHandlerOrEndTheProcess) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

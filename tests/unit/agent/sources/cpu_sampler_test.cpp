@@ -8,7 +8,7 @@
 #include "agent/os/fault_guard.h"
 #include "agent/os/threads.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 const VmLayout kLayout{};
@@ -102,4 +102,4 @@ TEST(CpuSampler, ThreadsMayComeAndGoWhileItStopsAndNoDescriptorIsLeft) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

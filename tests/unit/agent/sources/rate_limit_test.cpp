@@ -4,7 +4,7 @@
 
 #include <random>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -36,4 +36,4 @@ TEST(RateLimit, KeepsTheSumAndEveryHeavySampleOfAFloodAndThenRecovers) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -55,4 +55,4 @@ TEST_F(Rota, TimersAreGivenUpWhenTheShareShrinks) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include <map>
 #include <thread>
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 RecordKey keyOf(std::uint64_t value) {
@@ -96,4 +96,4 @@ TEST(Frame, AWildBytecodeIndexChangesNeitherKindNorRecord) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

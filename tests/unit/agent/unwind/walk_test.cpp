@@ -8,7 +8,7 @@
 #include "agent/os/fault_guard.h"
 #include "agent/unwind/x86_64/way_out.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 // With no JVM: all of its static fields read as zero.
@@ -132,4 +132,4 @@ TEST_F(Walks, GarbageInRegistersAndOnTheStackEndsAWalkInOrder) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -2,7 +2,7 @@
 
 #include "unit/agent/writer/writer_fixture.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using testing::ElementsAre;
@@ -72,4 +72,4 @@ TEST_F(MachineCode, OnlyASourceFileThatTheClassesNameDoesNotGiveIsWritten) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@ extern "C" [[gnu::noinline]] int plain_function(int value) {
   return value + 1;
 }
 
-namespace jloupe {
+namespace jloupe::agent {
 
 [[gnu::noinline]] int mangledFunction(int value) {
   return value + 2;
@@ -47,7 +47,7 @@ TEST_F(Content, EveryKindOfFrameIsNamedAsTheFormatSays) {
   EXPECT_THAT(
       stopAndRead(*writer).stacks(),
       ElementsAre(ElementsAre("agent_writer_test.plain_function:0 Native",
-                              "agent_writer_test.jloupe::mangledFunction:0 C++",
+                              "agent_writer_test.jloupe::agent::mangledFunction:0 C++",
                               "(stub).(unknown native frames):0 Native",
                               "(stub).jbyte_arraycopy:0 Native", "a/Inner.get:101 Inlined",
                               "a/Inner.get:100 Inlined", "a/Outer.run:100 JIT compiled",
@@ -63,8 +63,9 @@ TEST_F(Content, NativeFramesOfSeveralLibrariesAndFlushesGetTheirOwnNames) {
   for (const Frame frame : {libc, own, libc}) jvm.sample([&](Walk&) { return std::vector{frame}; });
   ASSERT_TRUE(writer->flushNow());
   jvm.sample([&](Walk&) { return std::vector{later, own}; });
-  EXPECT_THAT(stopAndRead(*writer).leafMethods(),
-              ElementsAre("getppid", "plain_function", "getppid", "jloupe::mangledFunction"));
+  EXPECT_THAT(
+      stopAndRead(*writer).leafMethods(),
+      ElementsAre("getppid", "plain_function", "getppid", "jloupe::agent::mangledFunction"));
 }
 
 TEST_F(Content, OnlyCutStacksAreTruncated) {
@@ -282,4 +283,4 @@ TEST_F(Content, ARepeatedSampleTakesFewBytes) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -8,7 +8,7 @@
 
 #include "unit/agent/writer/fake_jvm.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using testing::AllOf;
@@ -95,4 +95,4 @@ TEST_F(Converting, AMissingToolIsNamed) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

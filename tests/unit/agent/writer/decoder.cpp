@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string_view>
 
-namespace jloupe::decoder {
+namespace jloupe::agent::decoder {
 namespace {
 
 void require(bool condition, const char* rule) {
@@ -252,4 +252,4 @@ Recording decode(const std::string& bytes) {
   return recording;
 }
 
-}  // namespace jloupe::decoder
+}  // namespace jloupe::agent::decoder

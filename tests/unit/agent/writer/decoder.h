@@ -8,7 +8,7 @@
 
 // A strict JFR reader that shares no code with the writer, and knows types only from the file.
 
-namespace jloupe::decoder {
+namespace jloupe::agent::decoder {
 
 // A constant is replaced by its value, and keeps its id as `number`. Null has neither fields nor
 // text.
@@ -43,4 +43,4 @@ struct Recording {
 // Throws on any breach of the rules in docs/recording-format.md.
 Recording decode(const std::string& bytes);
 
-}  // namespace jloupe::decoder
+}  // namespace jloupe::agent::decoder

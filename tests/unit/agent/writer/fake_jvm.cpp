@@ -7,7 +7,7 @@
 #include <sstream>
 #include <thread>
 
-namespace jloupe {
+namespace jloupe::agent {
 
 TemporaryFolder::TemporaryFolder() {
   std::string name = std::filesystem::temp_directory_path() / "jloupe-writer-XXXXXX";
@@ -147,4 +147,4 @@ ThreadDescription FakeJvm::describe(ThreadId thread) {
   return {1000 + number, "worker " + std::to_string(number), number, ThreadRole::Application};
 }
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -9,7 +9,7 @@
 
 #include "agent/writer/writer.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 // A folder that is removed with all that it holds.
 class TemporaryFolder {
@@ -107,4 +107,4 @@ class FakeJvm : public Subject {
   std::atomic<int> stops{0};
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 
 #include "unit/agent/writer/writer_fixture.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::string_literals;
@@ -141,4 +141,4 @@ TEST_F(Files, ANumberThatWrapsReplacesTheAgentsOwnFileEvenWhenShared) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

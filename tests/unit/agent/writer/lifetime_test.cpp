@@ -6,7 +6,7 @@
 
 #include "unit/agent/writer/writer_fixture.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using namespace std::chrono_literals;
@@ -156,4 +156,4 @@ TEST_F(Lifetime, NoSampleIsLostOrDoubledBetweenChunksAndFiles) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -1,6 +1,6 @@
 #include "unit/agent/writer/writer_fixture.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 class Losses : public WriterFixture {};
@@ -21,4 +21,4 @@ TEST_F(Losses, EachIsBookedToItsOwnEvent) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

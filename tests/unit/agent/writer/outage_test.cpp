@@ -5,7 +5,7 @@
 
 #include "unit/agent/writer/writer_fixture.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using testing::AllOf;
@@ -182,4 +182,4 @@ TEST_F(Outage, AFileThatIsMovedIsFollowedAndNeverDeleted) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -6,7 +6,7 @@
 
 #include "unit/agent/writer/writer_fixture.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 namespace {
 
 using testing::Contains;
@@ -168,4 +168,4 @@ TEST_F(Restart, MaxtotalCoversWhatEarlierRunsConverted) {
 }
 
 }  // namespace
-}  // namespace jloupe
+}  // namespace jloupe::agent

@@ -5,7 +5,7 @@
 #include "unit/agent/writer/decoder.h"
 #include "unit/agent/writer/fake_jvm.h"
 
-namespace jloupe {
+namespace jloupe::agent {
 
 class WriterFixture : public testing::Test {
  protected:
@@ -21,4 +21,4 @@ class WriterFixture : public testing::Test {
   FakeJvm jvm;
 };
 
-}  // namespace jloupe
+}  // namespace jloupe::agent

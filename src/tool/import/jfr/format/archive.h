@@ -8,7 +8,7 @@
 #include "tool/import/jfr/format/chunk.h"
 #include "tool/profile/ids.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // An event that became a sample of the profile, or added to one.
 struct SampleOrigin {
@@ -27,4 +27,4 @@ struct ArchivedChunk {
 // The chunks that a profile was read from, with the events that the profile has no place for.
 using Archive = std::vector<ArchivedChunk>;
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

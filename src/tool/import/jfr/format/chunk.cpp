@@ -8,7 +8,7 @@
 
 #include "tool/profile/errors.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 constexpr std::int64_t kLatestNanos = std::int64_t{4'000'000'000} * 1'000'000'000;  // Year 2096.
@@ -246,4 +246,4 @@ bool ChunkReader::adoptMetadata(Cursor event) {
   }
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -11,7 +11,7 @@
 #include "tool/import/jfr/format/metadata.h"
 #include "tool/profile/units.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 inline constexpr std::string_view kMagic{"FLR\0", 4};
 inline constexpr std::size_t kHeaderSize = 68;
@@ -77,4 +77,4 @@ class ChunkReader {
   std::shared_ptr<const Metadata> metadata_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

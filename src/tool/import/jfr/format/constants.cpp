@@ -1,6 +1,6 @@
 #include "tool/import/jfr/format/constants.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 void forEachConstant(Cursor checkpoint, const Metadata& metadata,
                      absl::FunctionRef<void(const Type&, std::uint64_t, std::string_view)> visit) {
@@ -83,4 +83,4 @@ std::string Constants::decodeString(std::string_view bytes, std::size_t longest)
   return pooled ? Cursor(*pooled).string(longest) : "";
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

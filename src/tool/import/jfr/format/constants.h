@@ -11,7 +11,7 @@
 #include "tool/import/jfr/format/chunk.h"
 #include "tool/import/jfr/format/record.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Calls `visit` for each constant of a checkpoint, with its encoded value. Throws Malformed.
 void forEachConstant(
@@ -49,4 +49,4 @@ class Constants {
   absl::flat_hash_map<const Type*, Pool> pools_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -6,7 +6,7 @@
 
 #include "tool/profile/text.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 std::uint64_t Cursor::bigEndian(std::size_t size) {
   std::uint64_t value = 0;
@@ -67,4 +67,4 @@ std::string Cursor::string(std::size_t longest) {
   return toUtf8(text);
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

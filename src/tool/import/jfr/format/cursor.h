@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Bytes that are not what the format or the metadata promised. Whoever can go on catches it.
 struct Malformed : std::exception {};
@@ -66,4 +66,4 @@ class Cursor {
   const char* end_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

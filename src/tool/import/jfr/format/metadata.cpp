@@ -6,7 +6,7 @@
 
 #include "tool/import/jfr/format/cursor.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // Metadata is a tree like XML's, whose text is in a table before it.
@@ -139,4 +139,4 @@ const Type* Metadata::find(std::string_view name) const {
   return found == by_name_.end() ? nullptr : found->second;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 struct Type;
 
@@ -55,4 +55,4 @@ class Metadata {
   absl::flat_hash_map<std::string_view, const Type*> by_name_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -1,6 +1,6 @@
 #include "tool/import/jfr/format/record.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 std::uint64_t readOne(Cursor& cursor, Encoding encoding, const Type* type, int depth) {
@@ -52,4 +52,4 @@ const Field* Record::field(std::string_view name) const {
   return index < values_.size() ? &type_->fields[index] : nullptr;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -10,7 +10,7 @@
 
 // Values, read as their metadata describes them. All of it throws Malformed.
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 inline constexpr int kDeepestStruct = 16;
 
@@ -49,4 +49,4 @@ class Record {
   absl::InlinedVector<Value, 8> values_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

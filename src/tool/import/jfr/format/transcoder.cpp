@@ -2,7 +2,7 @@
 
 #include "tool/import/jfr/format/record.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // Frame types, thread states and the like. Readers know their keys by heart.
@@ -68,4 +68,4 @@ void Transcoder::copyElement(Cursor& from, const Field& field, std::string& to, 
   }
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -8,7 +8,7 @@
 
 #include "tool/import/jfr/format/chunk.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 void appendVarint(std::string& out, std::uint64_t value);
 
@@ -45,4 +45,4 @@ class Transcoder {
   KeyMap* keys_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -5,7 +5,7 @@
 
 #include "tool/profile/java_types.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // The agent's largest depth limit, and one for an allocation.
@@ -161,4 +161,4 @@ void CallReader::fill(RecordingId recording, std::vector<SampleOrigin>* origins)
   }
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

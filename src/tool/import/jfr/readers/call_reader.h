@@ -11,7 +11,7 @@
 #include "tool/import/jfr/format/constants.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Gathers the call trees of one chunk. Their stacks are made only in fill(), since another thread
 // may have the profile's stacks until then.
@@ -74,4 +74,4 @@ class CallReader {
   std::vector<Change> changes_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -6,7 +6,7 @@
 #include "tool/import/jfr/readers/method_name.h"
 #include "tool/profile/text.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // The bytes of a Latin-1 string.
@@ -129,7 +129,7 @@ void CodeReader::readCode(const Record& event, Code& code) {
     code.compilation = compilationOf(event, constants_);
     if (const auto method = constants_.follow(event, "method")) {
       code.descriptor = constants_.text(*method, "descriptor");
-      if (code.descriptor == kUnknownDescriptor) code.descriptor.clear();
+      if (code.descriptor == jfr::kUnknownDescriptor) code.descriptor.clear();
     }
   } else if (code.kind == CodeKind::Native) {
     code.library = {.path = constants_.text(event, "library"),
@@ -195,4 +195,4 @@ MethodId CodeReader::methodOf(const Type* pool, std::uint64_t key, bool is_java)
   return entry->second;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -8,7 +8,7 @@
 #include "tool/import/jfr/format/constants.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // The code of one recording, by the agent's ids. Each chunk repeats the code that it samples.
 using KnownCode = absl::flat_hash_map<std::uint64_t, CodeId>;
@@ -43,4 +43,4 @@ class CodeReader {
   absl::flat_hash_map<std::pair<std::uint64_t, bool>, MethodId> methods_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -7,7 +7,7 @@
 #include <limits>
 #include <span>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 using namespace std::chrono_literals;
@@ -381,4 +381,4 @@ void EventReader::readEnd(const Record& /*event*/) {
   state_.ended = true;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

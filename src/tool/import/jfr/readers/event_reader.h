@@ -10,14 +10,14 @@
 #include <vector>
 
 #include "tool/import/jfr/format/archive.h"
+#include "tool/import/jfr/format/constants.h"
 #include "tool/import/jfr/readers/call_reader.h"
 #include "tool/import/jfr/readers/code_reader.h"
-#include "tool/import/jfr/format/constants.h"
 #include "tool/import/jfr/readers/settings.h"
 #include "tool/import/jfr/readers/stack_resolver.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // What the chunks of one recording share.
 struct RecordingState {
@@ -149,4 +149,4 @@ class EventReader {
   std::size_t event_index_ = 0;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

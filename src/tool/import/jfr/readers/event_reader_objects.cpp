@@ -4,7 +4,7 @@
 #include "tool/import/jfr/readers/survivors.h"
 #include "tool/profile/java_types.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // The JDK also records the parking of idle pools, on conditions and queues.
@@ -148,4 +148,4 @@ void EventReader::readEstimate(const Record& event) {
   if (destination.unit == Unit::Bytes) addObjectCount(event.number("objects"));
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -4,7 +4,7 @@
 
 // The events that say what the JVM used: CPU time, pauses and its own counters.
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 using namespace std::chrono_literals;
@@ -107,4 +107,4 @@ ThreadId EventReader::sampledThreadOf(const Record& sample, Instant time) {
   return collects ? threadOf(sample, ThreadRole::Gc) : id;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -7,7 +7,7 @@
 
 #include "tool/import/jfr/format/record.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
@@ -109,4 +109,4 @@ void FrameCache::grow() {
   }
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -7,7 +7,7 @@
 #include "tool/import/jfr/format/cursor.h"
 #include "tool/import/jfr/format/metadata.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Numbers the distinct encodings of one chunk's frames. Millions of frames have only thousands of
 // them, so most frames are never decoded.
@@ -39,4 +39,4 @@ class FrameCache {
   std::vector<std::string_view> encodings_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

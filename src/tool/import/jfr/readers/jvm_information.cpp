@@ -4,7 +4,7 @@
 
 #include "common/jvm/secrets.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 // The `value` of the first event of that type in which `field` has that text. Empty if none has.
@@ -56,4 +56,4 @@ bool wasRecordedWithSecrets(const Chunk& chunk, const Constants& constants) {
          findValue(chunk, constants, "jdk.ActiveSetting", "name", kKeepsArgumentsSetting) == "true";
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -8,7 +8,7 @@
 
 // What a chunk says of the JVM that it was recorded in.
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Throws Malformed.
 std::optional<Jvm> jvmOf(const Chunk& chunk, const Constants& constants);
@@ -19,4 +19,4 @@ std::string classPathOf(const Chunk& chunk, const Constants& constants);
 // Whether jloupe's agent was told to hide nothing.
 bool wasRecordedWithSecrets(const Chunk& chunk, const Constants& constants);
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 MethodName nameOf(const std::optional<Record>& method, bool is_java, const Constants& constants) {
   MethodName name;
@@ -20,4 +20,4 @@ MethodName nameOf(const std::optional<Record>& method, bool is_java, const Const
   return name;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -5,7 +5,7 @@
 
 #include "tool/import/jfr/format/constants.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 struct MethodName {
   std::string holder;  // A class, or else a library.
@@ -14,4 +14,4 @@ struct MethodName {
 
 MethodName nameOf(const std::optional<Record>& method, bool is_java, const Constants& constants);
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 using namespace std::chrono_literals;
@@ -106,4 +106,4 @@ std::string_view Settings::get(std::string_view setting) const {
   return found == values_.end() ? std::string_view() : found->second;
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

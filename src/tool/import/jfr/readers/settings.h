@@ -7,7 +7,7 @@
 
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // What one type of sample event measures.
 struct SampleMeaning {
@@ -48,4 +48,4 @@ class Settings {
   bool has_cpu_time_samples_ = false;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

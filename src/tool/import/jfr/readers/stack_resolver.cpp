@@ -6,7 +6,7 @@
 
 #include "tool/import/jfr/readers/method_name.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 struct FrameTypeRow {
@@ -210,4 +210,4 @@ FrameId StackResolver::mark(std::string_view name) {
   return stacks_.internFrame({.method = stacks_.internMethod(name), .kind = FrameKind::Mark});
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

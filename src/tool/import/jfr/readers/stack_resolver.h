@@ -13,7 +13,7 @@
 #include "tool/import/jfr/readers/frame_cache.h"
 #include "tool/profile/profile.h"
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 
 // Turns the stack traces that a chunk's samples use into the profile's stacks. They are read
 // together, in file order: reading each at its sample would spend most of the time on cache misses.
@@ -86,4 +86,4 @@ class StackResolver {
   std::vector<FrameId> stack_;
 };
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import

@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-namespace jloupe::jfr {
+namespace jloupe::tool::jfr_import {
 namespace {
 
 constexpr std::uint32_t kDroppedSample = UINT32_MAX;
@@ -79,4 +79,4 @@ void dropReplacedSurvivors(Profile& profile, Archive* archive) {
   }
 }
 
-}  // namespace jloupe::jfr
+}  // namespace jloupe::tool::jfr_import
