@@ -23,7 +23,7 @@ std::size_t tableSizeOf(const CallTree& tree) {
 CallTrees::CallTrees(Budget budget, bool is_timed)
     : budget_(budget),
       is_timed_(is_timed),
-      memory_((budget.nodes + budget.flat_nodes) * kBytesPerNode + kPage) {
+      memory_((budget.nodes + budget.flat_nodes) * kBytesPerNode + kSmallestPage) {
   if (is_timed) stopwatch::prepare();
 }
 

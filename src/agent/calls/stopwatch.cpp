@@ -1,11 +1,10 @@
 #include "agent/calls/stopwatch.h"
 
-#include <cpuid.h>
-
 #include <algorithm>
 #include <mutex>
 #include <thread>
 
+#include "agent/arch/machine.h"
 #include "agent/os/threads.h"
 
 namespace jloupe::agent::stopwatch {
@@ -16,20 +15,11 @@ using namespace std::chrono_literals;
 constexpr Nanos kShortestWait = 5us;
 
 struct Scale {
-  bool uses_tsc = false;
+  bool uses_tick_counter = false;
   double ticks_per_nano = 1;
   std::int64_t shortest_wait = kShortestWait.count();
   std::int64_t cost_of_cpu_clock = 0;
 } scale;
-
-bool hasSteadyTsc() {
-  constexpr unsigned kPowerManagementLeaf = 0x80000007;
-  constexpr unsigned kInvariantTsc = 1 << 8;
-  unsigned unused = 0;
-  unsigned features = 0;
-  return __get_cpuid(kPowerManagementLeaf, &unused, &unused, &unused, &features) != 0 &&
-         (features & kInvariantTsc) != 0;
-}
 
 struct Moment {
   std::int64_t ticks;
@@ -80,8 +70,8 @@ void restartAt(CallTree& tree, std::int64_t moment, std::int64_t cpu) {
 void prepare() {
   static std::once_flag once;
   std::call_once(once, [] {
-    scale.uses_tsc = hasSteadyTsc();
-    if (scale.uses_tsc) {
+    scale.uses_tick_counter = arch::hasSteadyTicks();
+    if (scale.uses_tick_counter) {
       const Moment first = readBeside(CLOCK_MONOTONIC);
       std::this_thread::sleep_for(3ms);
       const Moment second = readBeside(CLOCK_MONOTONIC);
@@ -94,8 +84,7 @@ void prepare() {
 }
 
 std::int64_t now() {
-  return scale.uses_tsc ? static_cast<std::int64_t>(__builtin_ia32_rdtsc())
-                        : monotonicNow().count();
+  return scale.uses_tick_counter ? arch::readTicks() : monotonicNow().count();
 }
 
 double nanosPerTick() {

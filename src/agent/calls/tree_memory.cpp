@@ -7,6 +7,8 @@
 #include <mutex>
 #include <new>
 
+#include "agent/arch/machine.h"
+
 namespace jloupe::agent {
 namespace {
 
@@ -67,7 +69,7 @@ TreeMemory::~TreeMemory() {
   clear();
   const std::scoped_lock lock(parts.mutex);
   if (parts.laps > 0 || parts.next != end_) return;
-  parts.next = (used_until_ + kPage - 1) / kPage * kPage;
+  parts.next = (used_until_ + arch::pageSize() - 1) / arch::pageSize() * arch::pageSize();
   if (parts.next < end_) mapReadOnly(&at<std::byte>(parts.next), end_ - parts.next);
 }
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstddef>
 
+#include "agent/arch/address.h"
 #include "agent/calls/tree_layout.h"
-#include "agent/os/address.h"
 
 namespace jloupe::agent {
 

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "agent/arch/unique_symbol.h"
 #include "agent/control/agent.h"
 #include "agent/control/first_copy.h"
 #include "agent/writer/file_error.h"
@@ -17,16 +18,7 @@ namespace jloupe::agent {
 // The dynamic loader gives all copies of the library one such symbol, whatever their paths, and so
 // they find the copy that was loaded first. Every release must keep its name and type.
 extern "C" __attribute__((visibility("default"))) std::atomic<const EntryPoints*> jloupe_first_copy;
-asm(R"(
-  .pushsection .bss.jloupe_first_copy, "aw", @nobits
-  .globl jloupe_first_copy
-  .type jloupe_first_copy, @gnu_unique_object
-  .size jloupe_first_copy, 8
-  .balign 8
-jloupe_first_copy:
-  .zero 8
-  .popsection
-)");
+JLOUPE_DEFINE_UNIQUE_WORD(jloupe_first_copy);
 
 namespace {
 

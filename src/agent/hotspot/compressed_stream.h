@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 
 namespace jloupe::agent {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 
 // Where one JVM keeps what the agent reads. Nothing else in the agent knows a JDK's version.
 

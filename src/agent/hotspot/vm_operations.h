@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "agent/os/address.h"
+#include "agent/arch/address.h"
 
 namespace jloupe::agent {
 

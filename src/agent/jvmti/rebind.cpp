@@ -1,7 +1,7 @@
 #include "agent/jvmti/rebind.h"
 
+#include "agent/arch/peek.h"
 #include "agent/jvmti/java_thread.h"
-#include "agent/os/peek.h"
 
 namespace jloupe::agent {
 namespace {

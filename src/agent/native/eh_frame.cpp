@@ -1,7 +1,7 @@
 #include "agent/native/eh_frame.h"
 
+#include "agent/arch/peek.h"
 #include "agent/native/dwarf_reader.h"
-#include "agent/os/peek.h"
 
 namespace jloupe::agent {
 namespace {

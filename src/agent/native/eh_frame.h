@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "agent/os/address.h"
+#include "agent/arch/address.h"
 
 namespace jloupe::agent {
 

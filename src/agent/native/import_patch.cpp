@@ -14,8 +14,9 @@
 #include <string>
 #include <vector>
 
+#include "agent/arch/machine.h"
+#include "agent/arch/peek.h"
 #include "agent/native/loaded_elf.h"
-#include "agent/os/peek.h"
 
 namespace jloupe::agent {
 namespace {
@@ -126,7 +127,8 @@ bool isWritable(Address address) {
 }
 
 bool protect(Address address, int protection) {
-  return mprotect(reinterpret_cast<void*>(address & ~(kPage - 1)), kPage, protection) == 0;
+  return mprotect(reinterpret_cast<void*>(address & ~(arch::pageSize() - 1)), arch::pageSize(),
+                  protection) == 0;
 }
 
 }  // namespace

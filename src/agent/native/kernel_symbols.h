@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "agent/os/address.h"
+#include "agent/arch/address.h"
 
 namespace jloupe::agent {
 

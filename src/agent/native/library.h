@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "agent/os/address.h"
-#include "agent/os/peek.h"
+#include "agent/arch/address.h"
+#include "agent/arch/peek.h"
 
 namespace jloupe::agent {
 

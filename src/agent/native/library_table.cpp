@@ -7,8 +7,8 @@
 #include <cstring>
 #include <new>
 
+#include "agent/arch/peek.h"
 #include "agent/native/loaded_elf.h"
-#include "agent/os/peek.h"
 
 namespace jloupe::agent {
 namespace {
@@ -65,7 +65,7 @@ std::array<Address, 2> nearestLinks(Address link, Address pc) {
 }  // namespace
 
 const Library* LibraryTable::find(Address pc) {
-  std::atomic<LibraryId>& hint = last_found_[pc / 4096 % last_found_.size()];
+  std::atomic<LibraryId>& hint = last_found_[pc / kSmallestPage % last_found_.size()];
   const auto index = static_cast<std::size_t>(hint.load(std::memory_order_acquire));
   const Entry* entry = &entries_.as<Entry>()[index];
   if (isCurrent(*entry, pc)) return &entry->library;

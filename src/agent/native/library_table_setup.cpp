@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "agent/arch/machine.h"
 #include "agent/native/library_table.h"
 #include "agent/native/loaded_elf.h"
 
@@ -36,7 +37,7 @@ LibraryTable::LibraryTable(std::uint16_t capacity)
     Library library;
     if (describeLibrary(header, biasOf(header), library)) add(library, 0, addressOf(path));
   };
-  add_permanent(getauxval(AT_PHDR) & ~(kPage - 1), executablePath().c_str());
+  add_permanent(getauxval(AT_PHDR) & ~(arch::pageSize() - 1), executablePath().c_str());
   add_permanent(getauxval(AT_SYSINFO_EHDR), "linux-vdso.so.1");
 }
 

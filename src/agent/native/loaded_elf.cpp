@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-#include "agent/os/peek.h"
+#include "agent/arch/machine.h"
+#include "agent/arch/peek.h"
 
 namespace jloupe::agent {
 namespace {
@@ -128,7 +129,7 @@ Address locateHeader(Address bias, Address dynamic) {
     const Address table = dynamicAddress(bias, dynamic, tag);
     if (table != 0) first = std::min(first, table);
   }
-  return first & ~(kPage - 1);
+  return first & ~(arch::pageSize() - 1);
 }
 
 }  // namespace
@@ -161,7 +162,8 @@ Address biasOf(Address header) {
   const std::size_t count = segmentCount(header);
   for (std::size_t i = 0; i < count; ++i) {
     const Segment segment(segmentTable(header), i);
-    if (segment.type() == PT_LOAD) return header - (segment.range(0).begin & ~(kPage - 1));
+    if (segment.type() == PT_LOAD)
+      return header - (segment.range(0).begin & ~(arch::pageSize() - 1));
   }
   return 0;
 }

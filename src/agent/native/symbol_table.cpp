@@ -5,8 +5,8 @@
 #include <bit>
 #include <tuple>
 
+#include "agent/arch/peek.h"
 #include "agent/native/loaded_elf.h"
-#include "agent/os/peek.h"
 
 namespace jloupe::agent {
 namespace {

@@ -1,1 +1,1 @@
-jloupe_folder(agent/os USES ${CMAKE_DL_LIBS} Threads::Threads)
+jloupe_folder(agent/os USES agent_arch ${CMAKE_DL_LIBS} Threads::Threads)

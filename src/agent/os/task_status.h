@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "agent/os/address.h"
+#include "agent/arch/address.h"
 #include "agent/os/clocks.h"
 
 // What the kernel says of another thread of this process. Asking does not wake it.

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <stdexcept>
 
+#include "agent/arch/machine.h"
 #include "agent/os/threads.h"
 #include "agent/sources/clock_choice.h"
 #include "agent/sources/sample_handler.h"
@@ -14,7 +15,9 @@
 namespace jloupe::agent {
 namespace {
 
-constexpr std::size_t kEventRingSize = EventMeter::kRingPages * kPage;
+std::size_t eventRingSize() {
+  return EventMeter::kRingPages * arch::pageSize();
+}
 
 }  // namespace
 
@@ -62,7 +65,7 @@ EventMeter EventCounters::openOne(const ClockRequest& request, std::size_t event
                   "descriptor per event: raise `ulimit -n`, or sample fewer events.");
     return {};
   }
-  void* ring = mmap(nullptr, kEventRingSize, PROT_READ | PROT_WRITE, MAP_SHARED, counter.get(), 0);
+  void* ring = mmap(nullptr, eventRingSize(), PROT_READ | PROT_WRITE, MAP_SHARED, counter.get(), 0);
   if (ring == MAP_FAILED) {
     ring = nullptr;
     warnings_.add("perf-memory",
@@ -82,7 +85,7 @@ void EventCounters::start(std::span<const EventMeter> meters) {
 void EventCounters::close(std::span<EventMeter> meters) {
   for (EventMeter& meter : meters) {
     if (!meter.isOpen()) continue;
-    if (meter.ring() != nullptr) munmap(meter.ring(), kEventRingSize);
+    if (meter.ring() != nullptr) munmap(meter.ring(), eventRingSize());
     closePerfEvent(meter.descriptor());
     --descriptors_;
     meter = {};

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "agent/arch/machine.h"
+
 namespace jloupe::agent {
 
 EventMeter::Reading EventMeter::read(int signalled_descriptor) {
@@ -65,9 +67,9 @@ std::uint64_t EventMeter::ringHead() const {
 }
 
 std::uint64_t EventMeter::wordAt(std::uint64_t position) const {
-  constexpr std::size_t kDataSize = (kRingPages - 1) * kPage;
-  return *reinterpret_cast<const volatile std::uint64_t*>(addressOf(ring_) + kPage +
-                                                          position % kDataSize);
+  const std::size_t data_size = (kRingPages - 1) * arch::pageSize();
+  return *reinterpret_cast<const volatile std::uint64_t*>(addressOf(ring_) + arch::pageSize() +
+                                                          position % data_size);
 }
 
 perf_event_header EventMeter::headerAt(std::uint64_t position) const {

@@ -6,14 +6,14 @@
 #include <array>
 #include <cerrno>
 
+#include "agent/arch/machine.h"
 #include "agent/hotspot/vm_thread.h"
-#include "agent/os/signals.h"
 #include "agent/os/threads.h"
 
 namespace jloupe::agent {
 
 void SampleHandler::onSignal(int /*signal*/, siginfo_t* info, void* context) {
-  allowUnalignedAccess();
+  arch::allowUnalignedAccess();
   const int saved_errno = errno;
   ++running;
   if (SampleHandler* handler = active) {
@@ -84,7 +84,7 @@ void SampleHandler::sampleCpu(const Interruption& at) {
   if (now < slot.rest_until) return store_.countLoss(LossCause::RateLimit, {});
   StackTaker::Stack(stacks_, at.index, at.context)
       .add({now, slot.intervals_owed * interval_.count(), slot.id.load(std::memory_order_relaxed),
-            static_cast<Address>(at.context.gregs[REG_RIP])});
+            arch::pcIn(at.context)});
   slot.intervals_owed = 0;
 
   // A walk that took longer than the interval would leave the thread no time of its own. The rest
@@ -108,7 +108,7 @@ void SampleHandler::sampleWall(const Interruption& at) {
         {.time = state == ThreadState::Running ? now : now - weight + wall_interval_ - Nanos(1),
          .weight = weight.count(),
          .thread = at.slot.id.load(std::memory_order_relaxed),
-         .pc = static_cast<Address>(at.context.gregs[REG_RIP]),
+         .pc = arch::pcIn(at.context),
          .event = EventId::Wall,
          .state = state});
   }
@@ -133,7 +133,7 @@ void SampleHandler::sampleEvent(const Interruption& at, std::size_t event,
   for (std::int64_t index = 0; index < samples; ++index) {
     const Overflow overflow = reading.overflows > 0
                                   ? meter.takeOverflow(stack.roomForKernelFrames())
-                                  : Overflow{static_cast<Address>(at.context.gregs[REG_RIP]), {}};
+                                  : Overflow{arch::pcIn(at.context), {}};
     const std::int64_t periods =
         reading.periods * (index + 1) / samples - reading.periods * index / samples;
     sample.weight = periods * meter.period();

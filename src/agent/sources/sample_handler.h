@@ -30,7 +30,7 @@ class SampleHandler {
         wall_interval_(options.wall_interval.value_or(Nanos())),
         events_(events),
         stacks_(vm, libraries, store, options.max_depth),
-        meters_(kMaxThreads * events.size() * sizeof(EventMeter) + kPage) {}
+        meters_(kMaxThreads * events.size() * sizeof(EventMeter) + kSmallestPage) {}
 
   // The handler to install. It does nothing while no SampleHandler is active, and so can stay.
   static void onSignal(int signal, siginfo_t* info, void* context);

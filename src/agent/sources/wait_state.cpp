@@ -22,7 +22,9 @@ ThreadState whyWaiting(const RecordTable& records, std::span<const Frame> frames
   switch (system_call.value_or(in_native ? SYS_read : SYS_futex)) {
     case SYS_nanosleep:
     case SYS_clock_nanosleep:
+#ifdef SYS_pause  // Newer CPUs have no such call.
     case SYS_pause:
+#endif
     case SYS_rt_sigsuspend:
     case SYS_rt_sigtimedwait: return ThreadState::Sleeping;
     case SYS_wait4:

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "agent/os/address.h"
+#include "agent/arch/address.h"
 
 // What a walk copies out of the JVM when it first sees a frame. A record never changes, and stays
 // right after its class is unloaded or its code is freed.

@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 #include "agent/unwind/walk.h"
 
 namespace jloupe::agent {
@@ -55,10 +55,10 @@ Frames withFaults(Run run) {
 
 std::uint64_t load(Address address, std::size_t size) {
   switch (size) {
-    case 1: return peek_detail::guardedLoad<std::uint8_t>(address);
-    case 2: return peek_detail::guardedLoad<std::uint16_t>(address);
-    case 4: return peek_detail::guardedLoad<std::uint32_t>(address);
-    default: return peek_detail::guardedLoad<std::uint64_t>(address);
+    case 1: return arch::guardedLoad<std::uint8_t>(address);
+    case 2: return arch::guardedLoad<std::uint16_t>(address);
+    case 4: return arch::guardedLoad<std::uint32_t>(address);
+    default: return arch::guardedLoad<std::uint64_t>(address);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "agent/os/address.h"
+#include "agent/arch/address.h"
 #include "agent/unwind/x86_64/instruction.h"
 
 namespace jloupe::agent {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 
 namespace jloupe::agent {
 

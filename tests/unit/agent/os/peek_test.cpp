@@ -1,4 +1,4 @@
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 
 #include <gtest/gtest.h>
 #include <sys/mman.h>
@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "agent/arch/machine.h"
 #include "agent/os/fault_guard.h"
 #include "agent/os/pages.h"
 #include "agent/os/signals.h"
@@ -14,10 +15,10 @@ namespace jloupe::agent {
 namespace {
 
 void expectUnreadableMemoryToReadAsZero() {
-  const Pages pages(2 * kPage);
-  std::memset(pages.data(), 'x', kPage);
-  ASSERT_EQ(mprotect(pages.data() + kPage, kPage, PROT_NONE), 0);
-  const Address edge = addressOf(pages.data()) + kPage;
+  const Pages pages(2 * arch::pageSize());
+  std::memset(pages.data(), 'x', arch::pageSize());
+  ASSERT_EQ(mprotect(pages.data() + arch::pageSize(), arch::pageSize(), PROT_NONE), 0);
+  const Address edge = addressOf(pages.data()) + arch::pageSize();
 
   EXPECT_EQ(peek<std::uint16_t>(edge - 2), 0x7878);
   EXPECT_EQ(peek<std::uint32_t>(edge - 2), 0U);
@@ -40,10 +41,10 @@ TEST(Peek, UnreadableMemoryReadsAsZeroWithAndWithoutTheGuard) {
 TEST(Peek, AMappingWhoseFileHasShrunkReadsAsZero) {
   installFaultGuard();
   std::FILE* empty = std::tmpfile();
-  void* mapping = mmap(nullptr, kPage, PROT_READ, MAP_SHARED, fileno(empty), 0);
+  void* mapping = mmap(nullptr, arch::pageSize(), PROT_READ, MAP_SHARED, fileno(empty), 0);
   ASSERT_NE(mapping, MAP_FAILED);
   EXPECT_EQ(peek(addressOf(mapping)), 0U);
-  munmap(mapping, kPage);
+  munmap(mapping, arch::pageSize());
   std::fclose(empty);
 }
 
@@ -54,7 +55,7 @@ void faultBehindTheGuard(void (*earlier_handler)(int)) {
   changeSignalAction(SIGSEGV, &earlier, nullptr);
   installFaultGuard();
   *static_cast<volatile char*>(
-      mmap(nullptr, kPage, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) = 1;
+      mmap(nullptr, arch::pageSize(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) = 1;
 }
 
 TEST(FaultGuard, OtherFaultsReachTheEarlierHandlerOrEndTheProcess) {

@@ -8,7 +8,8 @@ namespace jloupe::agent {
 using Address = std::uintptr_t;
 
 constexpr Address kWord = sizeof(Address);
-constexpr Address kPage = 4096;
+// Every page size is a multiple of it. For the real size, see arch::pageSize().
+constexpr Address kSmallestPage = 4096;
 
 struct AddressRange {
   Address begin = 0;

@@ -2,7 +2,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 
 namespace jloupe::agent::peek_detail {
 

@@ -1,4 +1,4 @@
-#include "agent/os/peek.h"
+#include "agent/arch/peek.h"
 
 #include <array>
 #include <cstring>
