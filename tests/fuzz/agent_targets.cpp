@@ -79,7 +79,7 @@ void readElf(std::string_view input) {
 void parseOptions(std::string_view input) {
   try {
     const AgentOptions options = parseAgentOptions(input);
-    std::ignore = options.events();
+    std::ignore = options.eventNames();
     std::ignore = FilePattern(options.file).expand(input.size(), 1'700'000'000);
     std::ignore = options.output.convertArguments(
         options.output.formatOf(options.file, OutputOptions::Format::Text));

@@ -116,7 +116,7 @@ void Agent::flush() {
 
 void Agent::check(const AgentOptions& options) const {
   chooseEventSetups(options);
-  if (options.calls.is_on) jvm_.requireClassesAreNotArchived();
+  if (options.callsEvent() != nullptr) jvm_.requireClassesAreNotArchived();
   JavaSources::requireAvailable(options, jvm_);
 }
 

@@ -48,8 +48,8 @@ constexpr const char* kVersionText = "4.5-jloupe-" JLOUPE_VERSION;
 
 std::string listEvents() {
   std::string text = "Basic events:\n";
-  for (const char* name : {"cpu", "wall", "alloc", "live", "lock", "calls", "counts", "counters"}) {
-    text.append("  ").append(name) += '\n';
+  for (const EventKind& kind : eventKinds()) {
+    if (kind.can_be_chosen) text.append("  ").append(kind.name) += '\n';
   }
   text += "Perf events:\n";
   for (const PerfEventKind& kind : perfEventKinds()) text.append("  ").append(kind.name) += '\n';

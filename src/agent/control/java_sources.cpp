@@ -13,7 +13,7 @@ namespace {
 constexpr const char* kWatcherName = "jloupe watcher";
 
 bool usesAllocations(const AgentOptions& options) {
-  return options.samples_allocations || options.finds_live_objects;
+  return options.has(kAllocEvent) || options.has(kLiveEvent);
 }
 
 }  // namespace
@@ -37,21 +37,24 @@ void JavaSources::dropUnavailable(AgentOptions& options, const Jvm& jvm, Warning
   try {
     requireAvailable(options, jvm);
   } catch (const std::runtime_error& error) {
-    options.samples_allocations = options.finds_live_objects = false;
-    if (options.events().empty()) throw;
+    std::erase_if(options.events, [](const ChosenEvent& event) {
+      return event.kind->setting.option == kAllocEvent;
+    });
+    if (options.eventNames().empty()) throw;
     warnings.add("event-refused", error.what());
   }
 }
 
 void JavaSources::start(JNIEnv* env, Refusals& refusals) {
-  if (!usesAllocations(options_) && !options_.lock_threshold && options_.threads.empty()) return;
+  if (!usesAllocations(options_) && !options_.has(kLockEvent) && options_.threads.empty()) return;
   const LocalFrame frame(env);
   findSystemThreadGroup(jvm_.jvmti(), env);
   is_started_ = true;
   sampler_.activate();
-  if (const auto threshold = options_.lock_threshold) {
+  if (options_.has(kLockEvent)) {
+    const Nanos threshold(options_.settingOf(kLockEvent));
     refusals.attempt(
-        {"lock"}, [&] { locks::start(jvm_.vm(), env, jvm_.layout(), jvm_.version(), *threshold); });
+        {"lock"}, [&] { locks::start(jvm_.vm(), env, jvm_.layout(), jvm_.version(), threshold); });
   }
   if (usesAllocations(options_))
     refusals.attempt({"alloc", "live"}, [&] { startAllocations(env); });
@@ -64,7 +67,7 @@ void JavaSources::start(JNIEnv* env, Refusals& refusals) {
 
 void JavaSources::startAllocations(JNIEnv* env) {
   static jvmtiEnv* const kJvmti = jvm_.newQuietEnvironment();
-  if (!options_.finds_live_objects) return allocations::start(kJvmti, env, options_, nullptr);
+  if (!options_.has(kLiveEvent)) return allocations::start(kJvmti, env, options_, nullptr);
   auto live =
       std::make_shared<LiveObjects>(env, HeapFacts{jvm_.perfMemory().bytes(), jvm_.g1RegionSize()});
   allocations::start(kJvmti, env, options_, live);
@@ -108,7 +111,7 @@ void JavaSources::stop() {
   doorbell_.ring();
   // A thread that exits from inside the JVM holds up every safepoint, and with it the watcher.
   if (jvm_state_ != JvmState::Bypassed) watcher_.join();
-  if (jvm_state_ == JvmState::Running && (usesAllocations(options_) || options_.lock_threshold)) {
+  if (jvm_state_ == JvmState::Running && (usesAllocations(options_) || options_.has(kLockEvent))) {
     onNewJavaThread(jvm_.vm(), "jloupe stop", [this](JNIEnv* env) {
       endLiveObjects(env);
       exit_hook_.remove(env);

@@ -14,7 +14,7 @@ constexpr std::size_t kRecordBudget = std::size_t{16} << 20;
 std::size_t ringSizeFor(const AgentOptions& options) {
   constexpr std::size_t kBytesPerSample = 512;
   // The other sources come in bursts.
-  const bool is_steady = options.events().size() == 1 && options.samples_cpu;
+  const bool is_steady = options.eventNames().size() == 1 && options.has(kCpuEvent);
   const std::size_t smallest = std::size_t{is_steady ? 1U : 4U} << 20;
   constexpr std::size_t kLargest = std::size_t{64} << 20;
   const std::size_t samples =
@@ -28,7 +28,7 @@ AgentOptions availableOf(AgentOptions options, const Jvm& jvm, Warnings& warning
 }
 
 std::unique_ptr<CallCounting> prepareCalls(const AgentOptions& options, Jvm& jvm, JNIEnv* env) {
-  if (!options.calls.is_on) return nullptr;
+  if (options.callsEvent() == nullptr) return nullptr;
   jvm.requireClassesAreNotArchived();
   auto calls = std::make_unique<CallCounting>(jvm.vm(), options);
   if (env != nullptr) calls->instrument(env, jvm.tables(), jvm.version());
@@ -38,7 +38,9 @@ std::unique_ptr<CallCounting> prepareCalls(const AgentOptions& options, Jvm& jvm
 std::unique_ptr<CallCounting> tryCalls(const AgentOptions& options, Jvm& jvm, JNIEnv* env,
                                        Refusals& refusals) {
   std::unique_ptr<CallCounting> calls;
-  refusals.attempt({options.calls.event()}, [&] { calls = prepareCalls(options, jvm, env); });
+  if (const EventKind* event = options.callsEvent()) {
+    refusals.attempt({event->name.data()}, [&] { calls = prepareCalls(options, jvm, env); });
+  }
   refusals.requireAnyEvent();
   return calls;
 }
@@ -48,7 +50,7 @@ std::unique_ptr<CallCounting> tryCalls(const AgentOptions& options, Jvm& jvm, JN
 Session::Session(const AgentOptions& options, Descriptor given, Jvm& jvm, const StubNames& stubs,
                  JNIEnv* env)
     : options_(availableOf(options, jvm, warnings_)),
-      refusals_(options_.events(), warnings_),
+      refusals_(options_.eventNames(), warnings_),
       jvm_(jvm),
       calls_(tryCalls(options, jvm, env, refusals_)),
       stubs_(stubs),
@@ -59,7 +61,7 @@ Session::Session(const AgentOptions& options, Descriptor given, Jvm& jvm, const 
       vm_counters_(jvm.perfMemory()),
       writer_(options_, std::move(given), store_, jvm.libraries(), warnings_, *this) {
   sampler_.emplace(options_, jvm.layout(), jvm.libraries(), store_, warnings_);
-  if (options_.counts_events) events_.emplace(options_);
+  if (options_.has(kCountersEvent)) events_.emplace(options_);
   java_sources_.emplace(options_, jvm, *sampler_, store_, [this] {
     // That pause is the profiler's, and not the application's.
     pauses_.close();
@@ -80,14 +82,14 @@ void Session::startInJava(JNIEnv* env) {
 
 void Session::jvmHasStarted(JNIEnv* env) {
   if (calls_) {
-    refusals_.attempt({options_.calls.event()},
+    refusals_.attempt({options_.callsEvent()->name.data()},
                       [&] { calls_->instrument(env, jvm_.tables(), jvm_.version()); });
   }
   startSources(env);
 }
 
 void Session::startSources(JNIEnv* env) {
-  if (calls_) refusals_.attempt({options_.calls.event()}, [&] { calls_->start(env); });
+  if (calls_) refusals_.attempt({options_.callsEvent()->name.data()}, [&] { calls_->start(env); });
   java_sources_->start(env, refusals_);
 }
 
@@ -157,9 +159,9 @@ void Session::stopSampling() {
 // Not before: by now the threads have their names, which say who may get a signal.
 void Session::writerStarted() {
   sampler_->profilerThreadStarted();
-  if (!options_.wall_interval) return;
+  if (!options_.has(kWallEvent)) return;
   const std::scoped_lock lock(stop_mutex_);
-  refusals_.attempt({"wall"}, [&, interval = *options_.wall_interval] {
+  refusals_.attempt({"wall"}, [&, interval = Nanos(options_.settingOf(kWallEvent))] {
     wall_.emplace(WatchedThread::Setting{jvm_.layout().thread, *sampler_, store_, interval});
   });
 }

@@ -117,9 +117,10 @@ void start(jvmtiEnv* jvmti, JNIEnv* env, const AgentOptions& options,
         "cannot sample allocations: the JVM lets one agent do that, and another has it. Stop that "
         "one first.");
   }
-  shared.interval = static_cast<double>(options.allocation_interval);
-  shared.records_all = options.samples_allocations;
-  setHeapSamplingInterval(jvmti, static_cast<jint>(options.allocation_interval));
+  shared.interval =
+      static_cast<double>(std::max(options.settingOf(kAllocEvent), options.settingOf(kLiveEvent)));
+  shared.records_all = options.has(kAllocEvent);
+  setHeapSamplingInterval(jvmti, static_cast<jint>(shared.interval));
   Callbacks()
       .set(kSampledAllocationEvent, onAllocation)
       .set(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, onPauseEnd)

@@ -109,7 +109,7 @@ void CpuSampler::ownThreadStarted() {
 
 void CpuSampler::profilerThreadStarted() {
   ownThreadStarted();
-  if (!options_.samples_cpu) return;
+  if (!options_.has(kCpuEvent)) return;
   const ClockChoice best = timersWillDo(options_) ? chooseClock(options_, warnings_) : clock();
   {
     const std::scoped_lock lock(mutex_);
@@ -222,7 +222,7 @@ void CpuSampler::arm(pid_t id, const Thread& thread) {
     if (event.isOpen()) handler_.slotOfDescriptor(event.descriptor()) = thread.slot;
   }
   std::optional<Meter> meter;
-  if (options_.samples_cpu) {
+  if (options_.has(kCpuEvent)) {
     meter = openMeter(request, sampled_until.has_value());
     if (!meter) rota_.wait(id, sampled_until.value_or(readClock(cpuClockOf(id))));
   }

@@ -32,7 +32,8 @@ JavaSampler::JavaSampler(const AgentOptions& options, CpuSampler& threads, Store
     : globs_(options.threads),
       threads_(threads),
       store_(store),
-      allocations_(static_cast<std::int64_t>(options.allocation_interval)),
+      allocations_(static_cast<std::int64_t>(
+          std::max(options.settingOf(kAllocEvent), options.settingOf(kLiveEvent)))),
       locks_(Nanos(std::chrono::microseconds(1)).count()) {}
 
 void JavaSampler::deactivate() {

@@ -27,7 +27,7 @@ class SampleHandler {
                 const AgentOptions& options, std::span<const CounterSetup> events)
       : store_(store),
         interval_(options.interval),
-        wall_interval_(options.wall_interval.value_or(Nanos())),
+        wall_interval_(options.settingOf(kWallEvent)),
         events_(events),
         stacks_(vm, libraries, store, options.max_depth),
         meters_(kMaxThreads * events.size() * sizeof(EventMeter) + kSmallestPage) {}

@@ -68,11 +68,10 @@ void putSources(jfr::Encoder& events, jfr::Ticks time, const AgentOptions& optio
     events.putEvent(TypeId::Source, time, event, interval);
     putSetting(events, time, event, std::to_string(interval));
   };
-  const auto bytes = static_cast<std::int64_t>(options.allocation_interval);
-  if (options.wall_interval) put("wall", options.wall_interval->count());
-  if (options.samples_allocations) put("alloc", bytes);
-  if (options.finds_live_objects) put("live", bytes);
-  if (options.lock_threshold) put("lock", options.lock_threshold->count());
+  for (const auto& [kind, setting] : options.events) {
+    if (kind->setting.kind == EventSetting::Kind::None || kind == usualEvent().kind) continue;
+    put(kind->name, static_cast<std::int64_t>(setting));
+  }
   for (const std::string& glob : options.threads) putSetting(events, time, "thread", glob);
   if (options.filters_threads) putSetting(events, time, "thread", "those that the program added");
 }
@@ -81,7 +80,7 @@ void putSources(jfr::Encoder& events, jfr::Ticks time, const AgentOptions& optio
 
 void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
                       const AgentOptions& options) {
-  const std::string event = options.events().front();
+  const std::string event = options.eventNames().front();
   events.putEvent(TypeId::Recording, time, JLOUPE_VERSION, event, facts.clock, options.interval,
                   options.max_depth, facts.first_detailed_compile_id);
   putPerfEvents(events, time, facts, options);

@@ -198,7 +198,7 @@ void Recorder::beginChunk(bool has_header) {
       CodeEncoder::Setting{store_.current().records, libraries_, subject_.code(), code_ids_,
                            warnings_, options_.code_budget, facts.first_detailed_compile_id},
       kernel_symbols_, subject_, constants_, events_, origin_,
-      options_.wall_interval.value_or(Nanos(1)));
+      std::max(Nanos(options_.settingOf(kWallEvent)), Nanos(1)));
   store_.releasePrevious();
   constants_.beginChunk(kTableBudget / 2);
   if (calls_) calls_->beginChunk();
@@ -220,7 +220,7 @@ SampleSink Recorder::sink() {
     // The wall samples of a thread that stands still come as one.
     const std::uint64_t count =
         sample.event == EventId::Wall
-            ? Nanos(sample.weight) / options_.wall_interval.value_or(Nanos(1))
+            ? Nanos(sample.weight) / std::max(Nanos(options_.settingOf(kWallEvent)), Nanos(1))
             : 1;
     unwritten_.add(sample.event, {count, Nanos(sample.weight)});
   };

@@ -11,7 +11,7 @@ enum class Unit : std::uint8_t { Nanoseconds, Samples, Events, Bytes };
 // The one number with which a user tunes an event, as in `--lock 1ms` and the agent's `lock=1ms`.
 struct EventSetting {
   enum class Kind : std::uint8_t {
-    None,
+    None,       // With an `option`, that is a switch of the tool which adds the event.
     Interval,   // Nanoseconds between samples.
     Size,       // Bytes between samples.
     Threshold,  // Nanoseconds. Anything shorter is not recorded.
@@ -21,6 +21,8 @@ struct EventSetting {
   std::string_view option{};  // Without dashes. Events that name one option share its value.
   std::uint64_t usual = 0;
   std::string_view help{};
+  bool follows_interval = false;    // `-i` and the agent's `interval` set it too.
+  bool takes_call_options = false;  // `--calls-in` and its kin apply. One such event runs at most.
 };
 
 // Everything that the agent and the tool know about an event, apart from how it is captured.

@@ -71,59 +71,44 @@ void setSignal(AgentOptions& options, Value value) {
   }
 }
 
-void setWall(AgentOptions& options, Value value) {
-  options.wall_interval = value.empty() ? AgentOptions::kUsualWallInterval : parseInterval(value);
+std::uint64_t parseSetting(EventSetting::Kind kind, Value value) {
+  if (kind == EventSetting::Kind::Interval) return parseInterval(value).count();
+  if (kind == EventSetting::Kind::Threshold)
+    return value == "0" ? 0 : parseTime(value, 1ns).count();
+  const std::uint64_t size = parseSize(value);
+  if (size < 1024 || size > 1 << 30) throw OptionError("give a size from 1k to 1g");
+  return size;
 }
 
-void setAllocationInterval(AgentOptions& options, Value value) {
-  options.allocation_interval = parseSize(value);
-  if (options.allocation_interval < 1024 || options.allocation_interval > 1 << 30) {
-    throw OptionError("give a size from 1k to 1g");
+void tune(AgentOptions& options, const EventSetting& setting, Value value) {
+  for (ChosenEvent& event : options.events) {
+    if (event.kind->setting.option == setting.option)
+      event.setting = parseSetting(setting.kind, value);
   }
 }
 
-void setAlloc(AgentOptions& options, Value value) {
-  options.samples_allocations = true;
-  if (!value.empty()) setAllocationInterval(options, value);
-}
-
-void setLive(AgentOptions& options, Value value) {
-  options.finds_live_objects = true;
-  if (!value.empty()) setAllocationInterval(options, value);
-}
-
-void setLock(AgentOptions& options, Value value) {
-  options.lock_threshold = AgentOptions::kUsualLockThreshold;
-  if (!value.empty()) options.lock_threshold = value == "0" ? 0ns : parseTime(value, 1ns);
-}
-
-// Each is both an event and an option.
-constexpr auto kSources = std::to_array<AgentOption>({{"wall", "[TIME]", setWall},
-                                                      {"alloc", "[SIZE]", setAlloc},
-                                                      {"live", "[SIZE]", setLive},
-                                                      {"lock", "[TIME]", setLock}});
-
-const AgentOption* findSource(std::string_view word) {
-  const auto* source = std::ranges::find(kSources, word, &AgentOption::word);
-  return source == kSources.end() ? nullptr : source;
+void choose(AgentOptions& options, const EventKind& kind) {
+  if (options.has(kind.name)) return;
+  if (kind.setting.takes_call_options) {
+    if (options.calls.is_timed) return;  // Timed calls are counted too.
+    options.calls.is_timed = kind.unit == Unit::Nanoseconds;
+    std::erase_if(options.events, [](auto& old) { return old.kind->setting.takes_call_options; });
+  }
+  ChosenEvent added{.kind = &kind, .setting = kind.setting.usual};
+  for (const ChosenEvent& old : options.events) {
+    if (old.kind->setting.option == kind.setting.option) added.setting = old.setting;
+  }
+  options.events.insert(std::ranges::upper_bound(options.events, &kind, {}, &ChosenEvent::kind),
+                        added);
 }
 
 void addEvent(AgentOptions& options, Value name) {
-  if (const AgentOption* source = findSource(name)) return source->apply(options, "");
-  if (name == "ctimer" || name == "itimer") options.clock = ClockChoice::Timer;
-  if (name == "cpu" || name == "ctimer" || name == "itimer") {
-    options.samples_cpu = true;
-    return;
+  if (name == "ctimer" || name == "itimer") {
+    options.clock = ClockChoice::Timer;
+    name = kCpuEvent;
   }
-  if (name == "counters") {
-    options.counts_events = true;
-    return;
-  }
-  if (name == "calls" || name == "counts") {
-    options.calls.is_on = true;
-    options.calls.is_timed |= name == "calls";
-    return;
-  }
+  const EventKind* kind = findEventKind(name);
+  if (kind != nullptr && kind->can_be_chosen) return choose(options, *kind);
   PerfEvent event = parsePerfEvent(name);
   std::erase_if(options.perf_events, [&](const PerfEvent& old) { return old.name == event.name; });
   if (options.perf_events.size() == PerfEvent::kMostAtOnce) {
@@ -134,12 +119,18 @@ void addEvent(AgentOptions& options, Value name) {
 
 // As in async-profiler, it is in the unit of the event where there is just one.
 void setInterval(AgentOptions& options, Value value) {
-  const bool is_timed = options.samples_cpu || options.wall_interval;
+  const auto follows = [](const ChosenEvent& event) {
+    return event.kind->setting.follows_interval;
+  };
+  const bool is_timed = std::ranges::any_of(options.events, follows);
   const bool has_time_unit = value.ends_with('s');
   if (!is_timed && options.perf_events.empty()) {
-    const bool is_memory = options.samples_allocations || options.finds_live_objects;
-    if (is_memory && !has_time_unit) return setAllocationInterval(options, value);
-    if (options.lock_threshold) return setLock(options, value);
+    for (const ChosenEvent& event : options.events) {
+      const EventSetting& setting = event.kind->setting;
+      if (setting.kind == EventSetting::Kind::None) continue;
+      if (setting.kind != EventSetting::Kind::Size || !has_time_unit)
+        return tune(options, setting, value);
+    }
   }
   if (!is_timed && !has_time_unit && options.perf_events.size() == 1) {
     PerfEvent& event = options.perf_events.front();
@@ -149,7 +140,9 @@ void setInterval(AgentOptions& options, Value value) {
     }
   }
   options.interval = parseInterval(value);
-  if (options.wall_interval) options.wall_interval = options.interval;
+  for (ChosenEvent& event : options.events) {
+    if (follows(event)) event.setting = options.interval.count();
+  }
 }
 
 void setClock(AgentOptions& options, Value value) {
@@ -173,6 +166,12 @@ std::string checkedPattern(Value value) {
   return std::string(value);
 }
 
+void addLabel(AgentOptions& options, Value value) {
+  const std::size_t equals = value.find('=');
+  if (equals == 0 || equals == Value::npos) throw OptionError("give a key, = and a value");
+  options.labels.emplace_back(value.substr(0, equals), value.substr(equals + 1));
+}
+
 constexpr auto kTable = std::to_array<AgentOption>({
     {"start", "", setAction<Action::Start>},
     {"resume", "", setAction<Action::Resume>},
@@ -186,10 +185,6 @@ constexpr auto kTable = std::to_array<AgentOption>({
     {"counters", "", [](AgentOptions& o, Value) { o.counters = true; }},
     {"event", "EVENT", setEvents},
     {"interval", "TIME", setInterval},
-    kSources[0],
-    kSources[1],
-    kSources[2],
-    kSources[3],
     {"livegc", "", [](AgentOptions& o, Value) { o.forces_collection = true; }},
     {"thread", "GLOB", [](AgentOptions& o, Value v) { o.threads.emplace_back(v); }},
     {"filter", "", [](AgentOptions& o, Value) { o.filters_threads = true; }},
@@ -204,6 +199,7 @@ constexpr auto kTable = std::to_array<AgentOption>({
     {"nocode", "", [](AgentOptions& o, Value) { o.code_budget = 0; }},
     {"recompile", "", [](AgentOptions& o, Value) { o.recompile = true; }},
     {"keeparguments", "", [](AgentOptions& o, Value) { o.keeps_arguments = true; }},
+    {"label", "KEY=VALUE", addLabel},
     {"callsin", "GLOB", [](AgentOptions& o, Value v) { o.calls.included.emplace_back(v); }},
     {"callsskip", "GLOB", [](AgentOptions& o, Value v) { o.calls.excluded.emplace_back(v); }},
     {"loader", "GLOB", [](AgentOptions& o, Value v) { o.calls.loaders.emplace_back(v); }},
@@ -254,19 +250,21 @@ constexpr auto kRefusedWords =
 
 std::string allWords() {
   std::string words;
-  for (const AgentOption& option : kTable) words.append(words.empty() ? "" : ", ") += option.word;
+  for (const AgentOption& option : agentOptionTable())
+    words.append(words.empty() ? "" : ", ") += option.word;
   return words;
 }
 
 void applyItem(AgentOptions& options, std::string_view item) {
   const std::string word(item.substr(0, item.find('=')));
   Value value = item.substr(std::min(item.size(), word.size() + 1));
-  const auto* option = std::ranges::find(kTable, word, &AgentOption::word);
+  const std::vector<AgentOption> table = agentOptionTable();
+  const auto option = std::ranges::find(table, word, &AgentOption::word);
   if (std::ranges::count(kIgnoredWords, word) > 0) return;
   if (std::ranges::count(kRefusedWords, word) > 0) {
     throw OptionError("jloupe does not have async-profiler's \"" + word + "\". Leave it out");
   }
-  if (option == kTable.end()) {
+  if (option == table.end()) {
     throw OptionError("there is no option \"" + word + "\". Use " + allWords());
   }
   try {
@@ -278,7 +276,9 @@ void applyItem(AgentOptions& options, std::string_view item) {
     } else if (value.empty()) {
       throw OptionError("write " + word + "=" + std::string(option->value));
     }
-    option->apply(options, value);
+    if (option->event == nullptr) return option->apply(options, value);
+    choose(options, *option->event);
+    if (!value.empty()) tune(options, option->event->setting, value);
   } catch (const OptionError& error) {
     throw OptionError("bad option \"" + std::string(item) + "\": " + error.what());
   }
@@ -292,7 +292,7 @@ std::string_view firstItem(std::string_view text) {
     const std::size_t next = text.find(',', comma + 1);
     const std::string_view part = text.substr(0, next).substr(comma + 1);
     const std::string_view word = part.substr(0, part.find('='));
-    if (std::ranges::count(kTable, word, &AgentOption::word) +
+    if (std::ranges::count(agentOptionTable(), word, &AgentOption::word) +
             std::ranges::count(kIgnoredWords, word) >
         0)
       break;
@@ -302,15 +302,21 @@ std::string_view firstItem(std::string_view text) {
   return text.substr(0, end);
 }
 
+bool addsEvent(std::string_view word) {
+  return std::ranges::any_of(agentOptionTable(), [&](const AgentOption& option) {
+    return option.event != nullptr && option.word == word;
+  });
+}
+
 // What `interval` means depends on the events, and an event's own value overrides it.
 int turnOf(std::string_view item) {
   if (item.starts_with("event=")) return 0;
-  if (findSource(item) != nullptr) return 1;
+  if (addsEvent(item)) return 1;
   return item.starts_with("interval=") ? 2 : 3;
 }
 
 void checkCombination(const AgentOptions& options) {
-  if (!options.calls.is_on && options.calls != CallOptions()) {
+  if (options.callsEvent() == nullptr && options.calls != CallOptions()) {
     throw OptionError("the options for exact calls need event=calls or event=counts");
   }
   if (options.loop && !FilePattern(options.file).varies()) {
@@ -325,16 +331,27 @@ void checkCombination(const AgentOptions& options) {
 
 }  // namespace
 
-std::span<const AgentOption> agentOptionTable() {
-  return kTable;
+std::vector<AgentOption> agentOptionTable() {
+  std::vector<AgentOption> table(kTable.begin(), kTable.end());
+  auto place = std::ranges::find(table, "livegc", &AgentOption::word);
+  for (const EventKind& kind : eventKinds()) {
+    const EventSetting& setting = kind.setting;
+    if (!kind.can_be_chosen || setting.kind == EventSetting::Kind::None ||
+        setting.option == "interval")
+      continue;
+    for (const std::string_view word : {kind.name, setting.option}) {
+      if (std::ranges::count(table, word, &AgentOption::word) > 0) continue;
+      const char* value = setting.kind == EventSetting::Kind::Size ? "[SIZE]" : "[TIME]";
+      place = table.insert(place, {.word = word, .value = value, .event = &kind}) + 1;
+    }
+  }
+  return table;
 }
 
 void setEvents(AgentOptions& options, std::string_view list) {
-  options.samples_cpu = false;
+  options.events.clear();
   options.perf_events.clear();
-  options.calls.is_on = options.calls.is_timed = false;
-  options.samples_allocations = options.finds_live_objects = options.counts_events = false;
-  options.wall_interval = options.lock_threshold = std::nullopt;
+  options.calls.is_timed = false;
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find('+', start), list.size());
     addEvent(options, list.substr(start, end - start));
@@ -348,7 +365,7 @@ AgentOptions parseAgentOptions(std::string_view text) {
   while (!text.empty()) {
     const std::string_view item = firstItem(text);
     if (!item.empty()) items.push_back(item);
-    if (findSource(item.substr(0, item.find('='))) != nullptr) options.samples_cpu = false;
+    if (addsEvent(item.substr(0, item.find('=')))) options.events.clear();
     text.remove_prefix(std::min(text.size(), item.size() + 1));
   }
   std::ranges::stable_sort(items, {}, turnOf);
@@ -357,16 +374,29 @@ AgentOptions parseAgentOptions(std::string_view text) {
   return options;
 }
 
-std::vector<std::string> AgentOptions::events() const {
+bool AgentOptions::has(std::string_view event) const {
+  return std::ranges::count(events, findEventKind(event), &ChosenEvent::kind) > 0;
+}
+
+std::uint64_t AgentOptions::settingOf(std::string_view event) const {
+  const auto chosen = std::ranges::find(events, findEventKind(event), &ChosenEvent::kind);
+  return chosen == events.end() ? 0 : chosen->setting;
+}
+
+const EventKind* AgentOptions::callsEvent() const {
+  for (const ChosenEvent& event : events) {
+    if (event.kind->setting.takes_call_options) return event.kind;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> AgentOptions::eventNames() const {
   std::vector<std::string> names;
-  if (samples_cpu) names.emplace_back("cpu");
-  for (const PerfEvent& event : perf_events) names.push_back(event.name);
-  if (wall_interval) names.emplace_back("wall");
-  if (samples_allocations) names.emplace_back("alloc");
-  if (finds_live_objects) names.emplace_back("live");
-  if (lock_threshold) names.emplace_back("lock");
-  if (calls.is_on) names.emplace_back(calls.event());
-  if (counts_events) names.emplace_back("counters");
+  names.reserve(events.size() + perf_events.size());
+  for (const ChosenEvent& event : events) names.emplace_back(event.kind->name);
+  // Perf events rank after the usual event, and before all others.
+  auto place = names.begin() + (has(usualEvent().kind->name) ? 1 : 0);
+  for (const PerfEvent& event : perf_events) place = names.insert(place, event.name) + 1;
   return names;
 }
 

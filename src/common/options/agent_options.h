@@ -3,11 +3,12 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "common/events/catalog.h"
 #include "common/options/option_error.h"
 #include "common/options/output_options.h"
 #include "common/options/perf_events.h"
@@ -30,18 +31,26 @@ constexpr const char* nameOf(ClockChoice clock) {
 struct CallOptions {
   static constexpr int kLargestBudget = 5'000'000;
 
-  bool is_on = false;
   bool is_timed = false;
   bool counts_allocations = false;
   bool changes_running_loops = false;
   std::size_t node_budget = 500'000;
-  std::vector<std::string> included{};  // Globs, as are the next two.
-  std::vector<std::string> excluded{};
-  std::vector<std::string> loaders{};
+  std::vector<std::string> included{};  // Globs of classes or methods.
+  std::vector<std::string> excluded{};  // Globs of classes or methods.
+  std::vector<std::string> loaders{};   // Globs.
 
-  [[nodiscard]] const char* event() const { return is_timed ? "calls" : "counts"; }
   bool operator==(const CallOptions&) const = default;
 };
+
+struct ChosenEvent {
+  const EventKind* kind;
+  std::uint64_t setting;  // Nanoseconds or bytes, as `kind->setting.kind` says.
+};
+
+// What is recorded if the user names no event.
+inline ChosenEvent usualEvent() {
+  return {.kind = &eventKinds().front(), .setting = eventKinds().front().setting.usual};
+}
 
 struct AgentOptions {
   enum class Action : std::uint8_t {
@@ -59,24 +68,18 @@ struct AgentOptions {
 
   static constexpr std::chrono::microseconds kShortestInterval{100};
   static constexpr int kLargestDepth = 65535;
-  static constexpr std::chrono::milliseconds kUsualWallInterval{50};
-  static constexpr std::chrono::microseconds kUsualLockThreshold{10};
 
   Action action = Action::None;
 
-  bool samples_cpu = true;
+  std::vector<ChosenEvent> events{usualEvent()};  // In the catalog's order, without perf events.
   std::vector<PerfEvent> perf_events;
   CallOptions calls;
-  std::optional<std::chrono::nanoseconds> wall_interval;
-  bool samples_allocations = false;
-  bool finds_live_objects = false;
-  bool forces_collection = false;  // At the end of a recording of live objects.
-  std::uint64_t allocation_interval = std::uint64_t{512} << 10;  // For both.
-  std::optional<std::chrono::nanoseconds> lock_threshold;
+  bool forces_collection = false;    // At the end of a recording of live objects.
   std::vector<std::string> threads;  // Globs. Empty for all.
   bool filters_threads = false;      // Only those that Java code has added.
-  bool counts_events = false;
-  std::chrono::nanoseconds interval = std::chrono::milliseconds(10);
+  std::vector<std::pair<std::string, std::string>>
+      labels;  // Keys and values, on the whole recording.
+  std::chrono::nanoseconds interval{usualEvent().setting};
   std::optional<ClockChoice> clock;
   int max_depth = 2048;
   int signal = 0;  // 0 lets the agent choose.
@@ -97,8 +100,13 @@ struct AgentOptions {
   std::uint64_t chunk_size = std::uint64_t{64} << 20;
   std::chrono::nanoseconds chunk_time = std::chrono::hours(1);
 
-  // As reports name them. The first is the one that they show by default.
-  [[nodiscard]] std::vector<std::string> events() const;
+  [[nodiscard]] bool has(std::string_view event) const;
+  // 0 if the event is not chosen.
+  [[nodiscard]] std::uint64_t settingOf(std::string_view event) const;
+  // The chosen event that `calls` is for, or null.
+  [[nodiscard]] const EventKind* callsEvent() const;
+  // With the perf events. Reports show the first by default.
+  [[nodiscard]] std::vector<std::string> eventNames() const;
 };
 
 // Takes async-profiler's syntax: `start,interval=1ms,file=x.jfr`. Throws OptionError.
@@ -110,9 +118,10 @@ void setEvents(AgentOptions& options, std::string_view list);
 struct AgentOption {
   std::string_view word;
   std::string_view value;  // Such as TIME, or [TIME] if it may be left out. Or empty.
-  void (*apply)(AgentOptions& options, std::string_view value);
+  void (*apply)(AgentOptions& options, std::string_view value) = nullptr;
+  const EventKind* event = nullptr;  // In place of `apply`: the word adds and tunes this event.
 };
 
-std::span<const AgentOption> agentOptionTable();
+std::vector<AgentOption> agentOptionTable();
 
 }  // namespace jloupe

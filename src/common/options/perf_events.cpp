@@ -7,6 +7,7 @@
 #include <charconv>
 #include <limits>
 
+#include "common/events/catalog.h"
 #include "common/options/option_error.h"
 #include "common/options/quantities.h"
 
@@ -54,10 +55,13 @@ PerfEvent perfEventNamed(const std::string& name) {
   if (name == "context-switches") {
     throw OptionError("a sample of context-switches would wake the thread as it goes to sleep");
   }
-  std::string names = "cpu, wall, alloc, live, lock, calls, counts, counters";
-  for (const PerfEventKind& kind : kPerfEventKinds) names.append(", ").append(kind.name);
+  std::string names;
+  for (const EventKind& kind : eventKinds()) {
+    if (kind.can_be_chosen) names.append(kind.name) += ", ";
+  }
+  for (const PerfEventKind& kind : kPerfEventKinds) names.append(kind.name) += ", ";
   throw OptionError("this version has no event \"" + name + "\". The events are: " + names +
-                    ", and raw ones such as r01c2");
+                    "and raw ones such as r01c2");
 }
 
 }  // namespace

@@ -121,7 +121,7 @@ std::vector<JipReport> jipReports(std::filesystem::path file, const std::string&
 
 JipOutput readJipProperties(const std::string& path, CallOptions& calls) {
   JipProperties properties(path);
-  calls.is_on = true;
+  calls.is_timed = true;
   properties.addNames("include", "*", calls.included);
   properties.addNames("exclude", "*", calls.excluded);
   properties.addNames("accept-class-loaders", "", calls.loaders);

@@ -34,8 +34,10 @@ std::string sourceOptions(const RecordingOptions& options) {
   }
   // Alone, `lock` would take the interval for its threshold.
   if (options.lock_threshold || has("lock")) {
-    text += fmt::format(",lock={}",
-                        options.lock_threshold.value_or(AgentOptions::kUsualLockThreshold).count());
+    text += fmt::format(
+        ",lock={}",
+        options.lock_threshold.value_or(Duration(findEventKind(kLockEvent)->setting.usual))
+            .count());
   }
   if (options.forces_collection) text += ",livegc";
   for (std::string glob : options.threads) {
@@ -73,18 +75,19 @@ AgentOptions parseRecording(const RecordingOptions& options) {
 std::string describeEvents(const RecordingOptions& options) {
   const AgentOptions parsed = parseRecording(options);
   std::vector<std::string> names;
-  if (parsed.samples_cpu) names.push_back("CPU every " + formatDuration(options.interval));
+  if (parsed.has(kCpuEvent)) names.push_back("CPU every " + formatDuration(options.interval));
   for (const PerfEvent& event : parsed.perf_events) names.push_back(event.name);
-  if (parsed.wall_interval)
-    names.push_back("wall time every " + formatDuration(*parsed.wall_interval));
-  if (parsed.samples_allocations) names.emplace_back("allocations");
-  if (parsed.finds_live_objects) {
+  if (parsed.has(kWallEvent))
+    names.push_back("wall time every " + formatDuration(Duration(parsed.settingOf(kWallEvent))));
+  if (parsed.has(kAllocEvent)) names.emplace_back("allocations");
+  if (parsed.has(kLiveEvent)) {
     names.emplace_back(parsed.forces_collection ? "live objects (with a full collection at the end)"
                                                 : "live objects");
   }
-  if (parsed.lock_threshold) names.emplace_back("locks");
-  if (parsed.counts_events) names.emplace_back("counters");
-  if (parsed.calls.is_on) names.emplace_back(parsed.calls.is_timed ? "every call" : "call counts");
+  if (parsed.has(kLockEvent)) names.emplace_back("locks");
+  if (parsed.has(kCountersEvent)) names.emplace_back("counters");
+  if (parsed.callsEvent() != nullptr)
+    names.emplace_back(parsed.calls.is_timed ? "every call" : "call counts");
   return fmt::to_string(fmt::join(names, " and "));
 }
 

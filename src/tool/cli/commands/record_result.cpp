@@ -68,7 +68,7 @@ Destination planDestination(const std::string& output, const std::string& format
 Destination planDestination(const RecordCommand& command) {
   Destination destination = planDestination(command.output, command.format, command.source);
   if (destination.conversion != nullptr && destination.conversion->needs_calls &&
-      !parseRecording(command.recording).calls.is_on) {
+      parseRecording(command.recording).callsEvent() == nullptr) {
     throw UsageError(fmt::format("{} holds exact calls.", destination.conversion->name),
                      "Add -e calls, or choose another format, such as -o report.html.");
   }

@@ -28,13 +28,30 @@ TEST(Options, NoWordsGiveTheDefaults) {
 TEST(Options, EventsAreJoinedAndEachHasAPeriod) {
   const AgentOptions options =
       parseAgentOptions("event=llc-LOAD-misses+page-faults:5+r01c2+cpu-clock");
-  EXPECT_FALSE(options.samples_cpu);
+  EXPECT_FALSE(options.has(kCpuEvent));
   ASSERT_EQ(options.perf_events.size(), 4);
   EXPECT_EQ(options.perf_events[0].name, "LLC-load-misses");
   EXPECT_EQ(options.perf_events[1].period(10ms), 5);
   EXPECT_EQ(options.perf_events[2].kind.config, 0x1c2);
   EXPECT_EQ(options.perf_events[3].period(10ms), 10'000'000);
-  EXPECT_TRUE(parseAgentOptions("event=cycles+cpu").samples_cpu);
+  EXPECT_TRUE(parseAgentOptions("event=cycles+cpu").has(kCpuEvent));
+}
+
+TEST(Options, ChosenEventsAreInTheCatalogsOrderWithTheirSettings) {
+  const AgentOptions options =
+      parseAgentOptions("event=lock+counts+cycles+calls+live+cpu,alloc=2k,wall,interval=1ms");
+  EXPECT_THAT(options.eventNames(),
+              testing::ElementsAre("cpu", "cycles", "wall", "alloc", "live", "lock", "calls"));
+  EXPECT_TRUE(options.calls.is_timed);
+  EXPECT_EQ(options.settingOf("cpu"), 1'000'000);
+  EXPECT_EQ(options.settingOf("wall"), 1'000'000);
+  EXPECT_EQ(options.settingOf("alloc"), 2048);
+  EXPECT_EQ(options.settingOf("live"), 2048);
+  EXPECT_EQ(options.settingOf("lock"), 10'000);
+  EXPECT_EQ(options.settingOf("counts"), 0);
+  EXPECT_EQ(parseAgentOptions("event=alloc,interval=4k").settingOf("alloc"), 4096);
+  EXPECT_EQ(parseAgentOptions("event=alloc+lock,interval=1ms").settingOf("lock"), 1'000'000);
+  EXPECT_THAT(parseAgentOptions("wall").eventNames(), testing::ElementsAre("wall"));
 }
 
 TEST(Options, PerfEventsHaveTheKernelsNumbers) {
