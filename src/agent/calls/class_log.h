@@ -11,6 +11,7 @@
 
 #include "agent/calls/catalog.h"
 #include "agent/calls/selection.h"
+#include "common/events/skip_kind.h"
 
 namespace jloupe::agent {
 
@@ -29,6 +30,7 @@ struct Omission {
   LoaderId loader;
   std::string name;  // Of a class, or of a method with its class.
   std::string reason;
+  SkipKind kind = SkipKind::Other;
 };
 
 // What became of the classes in one recording, within a fixed size. For any thread.

@@ -69,10 +69,10 @@ void Instrumenter::instrument(JNIEnv* env, const std::shared_ptr<ProbePlan>& pla
         const std::string reason =
             change.obstacle + ", so any probes that it has are an earlier recording's";
         plan->log.add(id, *change.loader, name, ClassOutcome::Instrumented,
-                      {{id, withDots(name), reason}});
+                      {{id, withDots(name), reason, change.obstacle_kind}});
       } else {
         plan->log.add(id, *change.loader, name, ClassOutcome::Skipped,
-                      {{id, withDots(name), change.obstacle}});
+                      {{id, withDots(name), change.obstacle, change.obstacle_kind}});
       }
     }
   }
@@ -200,8 +200,8 @@ std::string Instrumenter::rewrite(const ClassFileEvent& event, ProbePlan& plan,
   if (!rewritten.bytes.empty() && !loaders_.seesProbe(event.env, event.loader)) {
     throw classfile::CannotRewrite("its loader hides classes of java.lang");
   }
-  for (const auto& [method, reason] : rewritten.skipped) {
-    omissions.push_back({id, withDots(name) + "." + method, reason});
+  for (const auto& [method, reason, kind] : rewritten.skipped) {
+    omissions.push_back({id, withDots(name) + "." + method, reason, kind});
   }
   return std::move(rewritten.bytes);
 }

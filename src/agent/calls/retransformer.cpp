@@ -64,6 +64,7 @@ void Retransformer::apply(std::vector<ClassChange>& changes, const AddProbes& ad
     for (ClassChange& change : changes) {
       if (change.state != ClassChange::State::Pending) continue;
       change.obstacle.clear();
+      change.obstacle_kind = SkipKind::Other;
       pending.push_back(&change);
     }
     if (pending.empty()) return;
@@ -102,6 +103,7 @@ bool Retransformer::markRunningLoops(const Changes& changes) {
   for (ClassChange* change : changes) {
     if (std::ranges::none_of(change->loops, isRunning)) continue;
     change->obstacle = running.sees_all_threads ? kInRunningLoop : kMayBeInLoop;
+    change->obstacle_kind = SkipKind::Loop;
   }
   return true;
 }

@@ -12,6 +12,7 @@
 #include "agent/calls/redefinitions.h"
 #include "agent/calls/running_loops.h"
 #include "agent/calls/selection.h"
+#include "common/events/skip_kind.h"
 
 namespace jloupe::agent {
 
@@ -27,6 +28,7 @@ struct ClassChange {
 
   State state = State::Pending;
   std::string obstacle{};  // Why it is not done.
+  SkipKind obstacle_kind = SkipKind::Other;
   bool is_linked = false;
   LoopingMethods loops{};
 

@@ -14,7 +14,8 @@ Rewritten withProbes(ClassFile& file, const std::function<bool(std::string_view)
     const bool is_abstract = !method.is(Method::kNative) && file.attribute(method, "Code").empty();
     if (is_abstract || method.is(Method::kBridge) || !wants(method.name)) continue;
     if (const char* reason = whyUntouchable(file, method)) {
-      result.skipped.push_back({std::string(method.name), reason});
+      result.skipped.push_back({std::string(method.name), reason,
+                                method.is(Method::kNative) ? SkipKind::Native : SkipKind::Other});
       continue;
     }
     try {

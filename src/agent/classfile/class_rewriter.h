@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "agent/classfile/method_rewriter.h"
+#include "common/events/skip_kind.h"
 
 namespace jloupe::agent::classfile {
 
 struct SkippedMethod {
   std::string name;
   std::string reason;
+  SkipKind kind = SkipKind::Other;
 };
 
 struct Rewritten {

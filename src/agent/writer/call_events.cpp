@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "agent/calls/stopwatch.h"
+#include "common/events/schema/call_events.h"
+#include "common/events/schema/context_events.h"
 #include "common/options/glob.h"
 
 namespace jloupe::agent {
@@ -33,20 +35,31 @@ void CallEncoder::beginChunk() {
 void CallEncoder::put(jfr::Ticks time) {
   const CallOptions& options = calls_.options();
   const ProbeCosts costs = calls_.costs();
-  events_.putEvent(jfr::TypeId::CallCounting, time, options.is_timed, options.counts_allocations,
-                   options.node_budget, picosecondsOf(costs.in_callee),
-                   picosecondsOf(costs.in_caller));
+  schema::write(events_, schema::CallCounting{.start_time = time,
+                                              .is_timed = options.is_timed,
+                                              .counts_allocations = options.counts_allocations,
+                                              .node_budget = options.node_budget,
+                                              .cost_in_callee = picosecondsOf(costs.in_callee),
+                                              .cost_in_caller = picosecondsOf(costs.in_caller)});
   putClasses(time);
   reader_.takeChanges(costs, [&](const ThreadDescription& description, std::span<NodeShape> nodes,
                                  std::span<const NodeChange> changes) {
     if (!threads_.empty() && !matchesAnyGlob(threads_, description.name)) return;
     const ConstantId thread = constants_.thread(description);
     if (description.java_id == 0) {
-      events_.putEvent(jfr::TypeId::ThreadRole, time, thread, roleName(description.role));
+      schema::write(events_,
+                    schema::ThreadRole{
+                        .start_time = time, .thread = thread, .role = roleName(description.role)});
     }
     for (const auto& [node, calls, net, waiting, has_folded] : changes) {
       const std::uint64_t id = idOf(nodes, node, time);
-      events_.putEvent(jfr::TypeId::Calls, time, thread, id, calls, net, waiting, has_folded);
+      schema::write(events_, schema::Calls{.start_time = time,
+                                           .thread = thread,
+                                           .node = id,
+                                           .calls = calls,
+                                           .net_time = net,
+                                           .waiting_time = waiting,
+                                           .has_folded = has_folded});
     }
   });
 }
@@ -61,8 +74,11 @@ std::uint64_t CallEncoder::idOf(std::span<NodeShape> nodes, std::uint32_t index,
     NodeShape& node = nodes[unwritten.back()];
     node.written_as = next_node_++;
     if (sites_.insert(node.site).second) putSite(node.site, time);
-    events_.putEvent(jfr::TypeId::CallNode, time, node.written_as, nodes[node.parent].written_as,
-                     node.site, node.is_flat);
+    schema::write(events_, schema::CallNode{.start_time = time,
+                                            .node = node.written_as,
+                                            .parent = nodes[node.parent].written_as,
+                                            .site = node.site,
+                                            .is_flat = node.is_flat});
   }
   return nodes[index].written_as;
 }
@@ -70,20 +86,35 @@ std::uint64_t CallEncoder::idOf(std::span<NodeShape> nodes, std::uint32_t index,
 void CallEncoder::putSite(SiteId id, jfr::Ticks time) {
   const auto [loader, holder, site] = calls_.catalog().find(id);
   const std::string_view descriptor = site.descriptor.empty() ? "()V" : site.descriptor;
-  events_.putEvent(jfr::TypeId::CallSite, time, id,
-                   constants_.method({holder, site.name, descriptor, site.modifiers}), site.line,
-                   loader,
-                   site.allocated.empty() ? ConstantId::None : constants_.holder(site.allocated));
+  schema::write(
+      events_,
+      schema::CallSite{.start_time = time,
+                       .site = id,
+                       .method = constants_.method({holder, site.name, descriptor, site.modifiers}),
+                       .line = site.line,
+                       .loader = loader,
+                       .allocated = site.allocated.empty() ? ConstantId::None
+                                                           : constants_.holder(site.allocated)});
 }
 
 void CallEncoder::putClasses(jfr::Ticks time) {
   for (const LoaderSummary& loader : calls_.log().loadersSince(loaders_version_)) {
     const auto [instrumented, skipped, not_selected] = loader.classes;
-    events_.putEvent(jfr::TypeId::CallLoader, time, loader.id, loader.type, loader.name,
-                     instrumented, skipped, not_selected, listOfPackages(loader));
+    schema::write(events_, schema::CallLoader{.start_time = time,
+                                              .loader = loader.id,
+                                              .type = loader.type,
+                                              .name = loader.name,
+                                              .instrumented = instrumented,
+                                              .skipped = skipped,
+                                              .not_selected = not_selected,
+                                              .packages = listOfPackages(loader)});
   }
-  for (const auto& [loader, name, reason] : calls_.log().omissionsFrom(omissions_)) {
-    events_.putEvent(jfr::TypeId::SkippedCode, time, loader, name, constants_.symbol(reason));
+  for (const auto& [loader, name, reason, kind] : calls_.log().omissionsFrom(omissions_)) {
+    schema::write(events_, schema::SkippedCode{.start_time = time,
+                                               .loader = loader,
+                                               .name = name,
+                                               .reason = constants_.symbol(reason),
+                                               .kind = nameOf(kind)});
   }
 }
 

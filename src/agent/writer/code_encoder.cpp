@@ -4,6 +4,7 @@
 
 #include "agent/native/eh_frame.h"
 #include "agent/native/symbols.h"
+#include "common/events/schema/code_events.h"
 
 namespace jloupe::agent {
 namespace {
@@ -113,9 +114,14 @@ void CodeEncoder::putWaiting(Constants& constants, jfr::Encoder& events) {
     const Library& library = in_.libraries.at(LibraryId{frame.library()});
     const ConstantId path = constants.symbol(library.path);
     const ConstantId build_id = constants.symbol(hexOf(library.build_id));
-    events.putEvent(jfr::TypeId::NativeCode, time, place.id, names_.function(frame)->method,
-                    place.code.begin, place.code.end - place.code.begin, path, build_id,
-                    frame.functionOffset());
+    schema::write(events, schema::NativeCode{.start_time = time,
+                                             .id = place.id,
+                                             .method = names_.function(frame)->method,
+                                             .address = place.code.begin,
+                                             .size = place.code.end - place.code.begin,
+                                             .library = path,
+                                             .build_id = build_id,
+                                             .file_address = frame.functionOffset()});
   }
   waiting_memory_ = 0;
 }

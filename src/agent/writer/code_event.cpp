@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/events/schema/code_events.h"
+
 namespace jloupe::agent {
 namespace {
 
@@ -55,18 +57,31 @@ void CodeEvent::put(const MethodEncoder& names, jfr::Encoder& events) {
     const ConstantId method = name == ConstantId::None ? names.function(function)->method : name;
     targets.put(address - std::exchange(before, address), 2 * indexOf(method) + (is_java ? 1 : 0));
   }
-  jfr::Encoder methods;
-  methods.put(methods_.size());
   // As stack frames, the only things of which `jfr print` can print an array.
-  for (const ConstantId method : methods_) methods.put(method, 0, 0, jfr::FrameType::Compiled);
+  std::vector<schema::StackFrame> methods;
+  methods.reserve(methods_.size());
+  for (const ConstantId method : methods_)
+    methods.push_back({.method = method, .type = jfr::FrameType::Compiled});
 
   const CompiledCodeRecord& made = head_.compilation;
-  events.putEvent(jfr::TypeId::Code, head_.time, head_.id, head_.kind, head_.method,
-                  made.code.begin, made.code.end - made.code.begin, made.compile_id,
-                  compilerName(made.compiler), made.tier, made.is_osr, head_.is_detailed,
-                  made.verified_entry, made.stubs_offset, jfr::Binary{bytes_},
-                  jfr::Encoded{methods.bytes()}, jfr::Binary{scopes_.bytes()},
-                  jfr::Binary{records_.bytes()}, jfr::Binary{targets.bytes()});
+  schema::write(events, schema::Code{.start_time = head_.time,
+                                     .id = head_.id,
+                                     .kind = head_.kind,
+                                     .method = head_.method,
+                                     .address = made.code.begin,
+                                     .size = made.code.end - made.code.begin,
+                                     .compile_id = made.compile_id,
+                                     .compiler = compilerName(made.compiler),
+                                     .tier = made.tier,
+                                     .is_osr = made.is_osr,
+                                     .is_detailed = head_.is_detailed,
+                                     .verified_entry = made.verified_entry,
+                                     .stubs_offset = made.stubs_offset,
+                                     .bytes = std::string_view(bytes_),
+                                     .methods = std::move(methods),
+                                     .scopes = scopes_.bytes(),
+                                     .records = records_.bytes(),
+                                     .targets = targets.bytes()});
 }
 
 std::uint32_t CodeEvent::indexOf(ConstantId method) {

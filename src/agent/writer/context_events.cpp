@@ -7,15 +7,14 @@
 #include <charconv>
 
 #include "agent/os/clocks.h"
-#include "agent/writer/constant_pool.h"
 #include "agent/writer/recorded_arguments.h"
+#include "common/events/schema/context_events.h"
+#include "common/events/schema/sample_events.h"
 #include "common/jvm/secrets.h"
 #include "common/os/descriptor.h"
 
 namespace jloupe::agent {
 namespace {
-
-using jfr::TypeId;
 
 // Zero if /proc does not say.
 Nanos processAge() {
@@ -42,10 +41,10 @@ std::chrono::milliseconds processStartTime() {
 
 void putSetting(jfr::Encoder& events, jfr::Ticks time, std::string_view name,
                 std::string_view value) {
-  constexpr ConstantId kThread = ConstantId::None;
-  constexpr ConstantId kStack = ConstantId::None;
-  events.putEvent(TypeId::ActiveSetting, time, jfr::Ticks(), kThread, kStack,
-                  TypeId::ExecutionSample, name, value);
+  schema::write(events, schema::ActiveSetting{.start_time = time,
+                                              .event_type = jfr::TypeId::ExecutionSample,
+                                              .name = name,
+                                              .value = value});
 }
 
 void putPerfEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
@@ -56,16 +55,21 @@ void putPerfEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
     // A fault is counted at its own instruction.
     constexpr int kNoSkid = 2;
     const bool is_fault = kind.type == PerfEventKind::Type::Software && !kind.is_time;
-    events.putEvent(TypeId::PerfEvent, time, index, event.name,
-                    nameOf(sees_kernel ? ClockChoice::Perf : ClockChoice::PerfUser), kind.is_time,
-                    event.period(options.interval), is_fault ? kNoSkid : precision);
+    schema::write(events, schema::PerfEvent{.start_time = time,
+                                            .index = index,
+                                            .event = event.name,
+                                            .clock = nameOf(sees_kernel ? ClockChoice::Perf
+                                                                        : ClockChoice::PerfUser),
+                                            .is_time = kind.is_time,
+                                            .period = event.period(options.interval),
+                                            .precision = is_fault ? kNoSkid : precision});
   }
 }
 
 // The settings are for other readers, by async-profiler's names.
 void putSources(jfr::Encoder& events, jfr::Ticks time, const AgentOptions& options) {
   const auto put = [&](std::string_view event, std::int64_t interval) {
-    events.putEvent(TypeId::Source, time, event, interval);
+    schema::write(events, schema::Source{.start_time = time, .event = event, .interval = interval});
     putSetting(events, time, event, std::to_string(interval));
   };
   for (const auto& [kind, setting] : options.events) {
@@ -81,8 +85,14 @@ void putSources(jfr::Encoder& events, jfr::Ticks time, const AgentOptions& optio
 void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
                       const AgentOptions& options) {
   const std::string event = options.eventNames().front();
-  events.putEvent(TypeId::Recording, time, JLOUPE_VERSION, event, facts.clock, options.interval,
-                  options.max_depth, facts.first_detailed_compile_id);
+  schema::write(events,
+                schema::Recording{.start_time = time,
+                                  .version = JLOUPE_VERSION,
+                                  .event = event,
+                                  .clock = facts.clock,
+                                  .interval = options.interval,
+                                  .max_depth = options.max_depth,
+                                  .first_detailed_compile_id = facts.first_detailed_compile_id});
   putPerfEvents(events, time, facts, options);
   putSources(events, time, options);
   putSetting(events, time, "event", event);
@@ -90,10 +100,17 @@ void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& fac
   if (options.keeps_arguments) putSetting(events, time, kKeepsArgumentsSetting, "true");
   const RecordedArguments recorded =
       options.keeps_arguments ? argumentsAsGiven(facts) : argumentsWithoutSecrets(facts);
-  events.putEvent(TypeId::JvmInformation, time, facts.name, facts.version, recorded.arguments,
-                  recorded.flags, recorded.command, processStartTime().count(), getpid());
+  schema::write(events, schema::JvmInformation{.start_time = time,
+                                               .jvm_name = facts.name,
+                                               .jvm_version = facts.version,
+                                               .jvm_arguments = recorded.arguments,
+                                               .jvm_flags = recorded.flags,
+                                               .java_arguments = recorded.command,
+                                               .jvm_start_time = processStartTime().count(),
+                                               .pid = getpid()});
   for (const auto& [key, value] : recorded.properties) {
-    events.putEvent(TypeId::InitialSystemProperty, time, key, value);
+    schema::write(events,
+                  schema::InitialSystemProperty{.start_time = time, .key = key, .value = value});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "agent/native/symbols.h"
+#include "common/events/schema/code_events.h"
 
 namespace jloupe::agent {
 namespace {
@@ -25,7 +26,7 @@ ConstantId MethodEncoder::java(const MethodRecord& method, std::uint16_t edition
     const ConstantId holder = constants_.holder(method.className());
     if (odd_classes_.find(static_cast<std::uint64_t>(holder)) == nullptr) {
       odd_classes_.add(static_cast<std::uint64_t>(holder), true);
-      events_.putEvent(jfr::TypeId::SourceFile, time_, holder, file);
+      schema::write(events_, schema::SourceFile{.start_time = time_, .type = holder, .file = file});
     }
   }
   return java_.add(key, constants_.method({method.className(), method.name(), method.signature(),

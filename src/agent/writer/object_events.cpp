@@ -1,8 +1,8 @@
 #include "agent/writer/object_events.h"
 
-#include <limits>
-
 #include "agent/sources/rate_limit.h"
+#include "common/events/schema/object_events.h"
+#include "common/events/schema/sample_events.h"
 
 namespace jloupe::agent {
 
@@ -14,23 +14,37 @@ std::int64_t objectsBehind(std::int64_t weight, std::int64_t size, Nanos time) {
 
 void putObjectEvents(jfr::Encoder& events, jfr::Ticks time, const Sample& sample,
                      const SampleConstants& constants) {
-  constexpr std::int64_t kNotAvailable = std::numeric_limits<std::int64_t>::min();
-  constexpr Address kNoAddress = 0;
   const auto [thread, stack, type] = constants;
   if (sample.event == EventId::Allocation) {
-    events.putEvent(jfr::TypeId::ObjectAllocationSample, time, thread, stack, type, sample.weight);
-    return events.putEvent(jfr::TypeId::Estimate, time, thread, sample.weight,
-                           objectsBehind(sample.weight, sample.actual, time));
+    schema::write(events, schema::ObjectAllocationSample{.start_time = time,
+                                                         .thread = thread,
+                                                         .stack = stack,
+                                                         .object_class = type,
+                                                         .weight = sample.weight});
+    return schema::write(
+        events, schema::Estimate{.start_time = time,
+                                 .thread = thread,
+                                 .weight = sample.weight,
+                                 .objects = objectsBehind(sample.weight, sample.actual, time)});
   }
   if (sample.event == EventId::Monitor) {
-    events.putEvent(jfr::TypeId::JavaMonitorEnter, time, sample.actual, thread, stack, type,
-                    ConstantId::None, kNoAddress);
+    schema::write(events, schema::JavaMonitorEnter{.start_time = time,
+                                                   .duration = Nanos(sample.actual),
+                                                   .thread = thread,
+                                                   .stack = stack,
+                                                   .lock_class = type});
   } else {
-    events.putEvent(jfr::TypeId::ThreadPark, time, sample.actual, thread, stack, type,
-                    kNotAvailable, kNotAvailable, kNoAddress);
+    schema::write(events, schema::ThreadPark{.start_time = time,
+                                             .duration = Nanos(sample.actual),
+                                             .thread = thread,
+                                             .stack = stack,
+                                             .lock_class = type,
+                                             .timeout = schema::kNotAvailable,
+                                             .until = schema::kNotAvailable});
   }
   if (sample.weight != sample.actual) {
-    events.putEvent(jfr::TypeId::Estimate, time, thread, sample.weight, 0);
+    schema::write(events,
+                  schema::Estimate{.start_time = time, .thread = thread, .weight = sample.weight});
   }
 }
 

@@ -4,12 +4,12 @@
 
 #include "agent/writer/context_events.h"
 #include "agent/writer/file_error.h"
+#include "common/events/schema/context_events.h"
+#include "common/events/schema/sample_events.h"
 #include "common/jfr/gap.h"
 
 namespace jloupe::agent {
 namespace {
-
-using jfr::TypeId;
 
 constexpr std::size_t kTableBudget = std::size_t{16} << 20;
 constexpr std::size_t kUnwrittenBudget = std::size_t{1} << 20;
@@ -77,7 +77,7 @@ void Recorder::endFile() {
   putProgressEvents();
   samples_->finishWaiting();
   survivors_.putFinal(now(), subject_.liveSurvey());
-  events_.putEvent(TypeId::RecordingEnd, now());
+  schema::write(events_, schema::RecordingEnd{.start_time = now()});
   write();
   store_.releasePrevious();
 }
@@ -249,7 +249,11 @@ void Recorder::putLosses(jfr::Ticks time) {
       if (cause != LossCause::RateLimit) {
         putLoss(event, name, nameOf(cause), loss);
       } else if (loss.samples > 0) {  // Other samples stand for them.
-        events_.putEvent(TypeId::DroppedSamples, time, name, nameOf(cause), loss.samples, true);
+        schema::write(events_, schema::DroppedSamples{.start_time = time,
+                                                      .event = name,
+                                                      .cause = nameOf(cause),
+                                                      .samples = loss.samples,
+                                                      .made_up_for = true});
       }
     }
   });
@@ -259,9 +263,14 @@ void Recorder::putLoss(EventId event, std::string_view name, std::string_view ca
   if (loss.samples == 0) return;
   unwritten_.add(event, loss);
   if (event == EventId::Cpu) {
-    events_.putEvent(TypeId::LostSamples, now(), cause, loss.samples, loss.weight);
+    schema::write(
+        events_,
+        schema::LostSamples{
+            .start_time = now(), .cause = cause, .samples = loss.samples, .weight = loss.weight});
   } else {
-    events_.putEvent(TypeId::DroppedSamples, now(), name, cause, loss.samples, false);
+    schema::write(events_,
+                  schema::DroppedSamples{
+                      .start_time = now(), .event = name, .cause = cause, .samples = loss.samples});
   }
 }
 
@@ -269,11 +278,11 @@ void Recorder::putLoss(EventId event, std::string_view name, std::string_view ca
 void Recorder::putWarnings(jfr::Ticks time) {
   const std::vector<Warning> conditions = warnings_.conditions();
   for (const auto& [code, message] : std::span(conditions).subspan(warnings_in_chunk_)) {
-    events_.putEvent(TypeId::Warning, time, code, message);
+    schema::write(events_, schema::Warning{.start_time = time, .code = code, .message = message});
   }
   warnings_in_chunk_ = conditions.size();
   for (const auto& [code, message] : warnings_.incidentsSince(incidents_put_)) {
-    events_.putEvent(TypeId::Warning, time, code, message);
+    schema::write(events_, schema::Warning{.start_time = time, .code = code, .message = message});
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "agent/os/clocks.h"
 #include "agent/writer/file_error.h"
+#include "common/events/schema/schema.h"
 #include "common/jfr/metadata.h"
 
 namespace jloupe::agent {
@@ -29,7 +30,7 @@ RecordingFile::RecordingFile(int file, std::string name, jfr::Ticks now)
     const std::string reason = describeError(errno);
     throw FileError("cannot write " + name_ + ": " + reason, "Choose another file.");
   }
-  metadata_ = jfr::metadataEvent(utcOffset());
+  metadata_ = jfr::metadataEvent(schema::declarations(), utcOffset());
   beginChunk(now);
 }
 

@@ -1,6 +1,8 @@
 #include "agent/writer/sample_encoder.h"
 
 #include "agent/writer/object_events.h"
+#include "common/events/schema/context_events.h"
+#include "common/events/schema/sample_events.h"
 
 namespace jloupe::agent {
 
@@ -45,8 +47,9 @@ ConstantId SampleEncoder::threadOf(const Sample& sample) {
   if (const ConstantId* known = threads_.find(key)) return *known;
   const ThreadDescription description = subject_.describe(sample.thread);
   const ConstantId thread = constants_.thread(description);
-  events_.putEvent(jfr::TypeId::ThreadRole, sample.time - origin_, thread,
-                   roleName(description.role));
+  schema::write(events_, schema::ThreadRole{.start_time = sample.time - origin_,
+                                            .thread = thread,
+                                            .role = roleName(description.role)});
   return threads_.add(key, thread);
 }
 
@@ -58,19 +61,38 @@ void SampleEncoder::putEvents(const Waiting& ready, ConstantId stack) {
     return putObjectEvents(events_, time, sample, {ready.thread, stack, type});
   }
   if (sample.event == EventId::Wall) {
-    events_.putEvent(jfr::TypeId::WallClockSample, time, ready.thread, stack,
-                     jfr::constantOf(sample.state), sample.weight / wall_interval_.count());
+    schema::write(events_,
+                  schema::WallClockSample{.start_time = time,
+                                          .thread = ready.thread,
+                                          .stack = stack,
+                                          .state = jfr::constantOf(sample.state),
+                                          .samples = sample.weight / wall_interval_.count()});
     if (sample.pc == 0) return;
-    return events_.putEvent(jfr::TypeId::Sample, time, ready.thread, sample.weight, sample.pc,
-                            ready.code);
+    return schema::write(events_, schema::Sample{.start_time = time,
+                                                 .thread = ready.thread,
+                                                 .weight = sample.weight,
+                                                 .address = sample.pc,
+                                                 .code = ready.code});
   }
   if (sample.event != EventId::Cpu) {
-    return events_.putEvent(jfr::TypeId::PerfSample, time, ready.thread, stack, sample.event,
-                            sample.weight, sample.pc, ready.code);
+    return schema::write(events_, schema::PerfSample{.start_time = time,
+                                                     .thread = ready.thread,
+                                                     .stack = stack,
+                                                     .index = sample.event,
+                                                     .weight = sample.weight,
+                                                     .address = sample.pc,
+                                                     .code = ready.code});
   }
   last_stacks_.add(static_cast<std::uint64_t>(sample.thread), stack);
-  events_.putEvent(jfr::TypeId::ExecutionSample, time, ready.thread, stack, jfr::kCpuSampleState);
-  events_.putEvent(jfr::TypeId::Sample, time, ready.thread, sample.weight, sample.pc, ready.code);
+  schema::write(events_, schema::ExecutionSample{.start_time = time,
+                                                 .thread = ready.thread,
+                                                 .stack = stack,
+                                                 .state = jfr::kCpuSampleState});
+  schema::write(events_, schema::Sample{.start_time = time,
+                                        .thread = ready.thread,
+                                        .weight = sample.weight,
+                                        .address = sample.pc,
+                                        .code = ready.code});
 }
 
 }  // namespace jloupe::agent

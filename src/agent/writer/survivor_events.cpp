@@ -1,6 +1,8 @@
 #include "agent/writer/survivor_events.h"
 
 #include "agent/writer/object_events.h"
+#include "common/events/schema/object_events.h"
+#include "common/events/schema/sample_events.h"
 
 namespace jloupe::agent {
 namespace {
@@ -33,14 +35,22 @@ ConstantId stackOfObject(Constants& constants, const LiveObject& object) {
 
 }  // namespace
 
-template <typename... Id>
-void SurvivorEncoder::putObject(jfr::TypeId type, const LiveObject& object, Id... id) {
+template <typename Event>
+void SurvivorEncoder::putObject(const LiveObject& object, Event event) {
   const jfr::Ticks time = object.time - origin_;
   const ConstantId thread = constants_.thread(object.thread);
-  events_.putEvent(type, time, thread, stackOfObject(constants_, object),
-                   constants_.holder(object.type), object.size, time, id...);
-  events_.putEvent(jfr::TypeId::Estimate, time, thread, object.weight,
-                   objectsBehind(object.weight, object.size, time));
+  event.start_time = time;
+  event.thread = thread;
+  event.stack = stackOfObject(constants_, object);
+  event.object_class = constants_.holder(object.type);
+  event.allocation_size = object.size;
+  event.allocation_time = time;
+  schema::write(events_, event);
+  schema::write(events_,
+                schema::Estimate{.start_time = time,
+                                 .thread = thread,
+                                 .weight = object.weight,
+                                 .objects = objectsBehind(object.weight, object.size, time)});
 }
 
 void SurvivorEncoder::beginChunk(jfr::Ticks time, const Survey& survey) {
@@ -56,17 +66,19 @@ void SurvivorEncoder::putChanges(jfr::Ticks time, const Survey& survey) {
     if (auto known = gone.extract(object.get())) {
       ids_.insert(std::move(known));
     } else {
-      putObject(jfr::TypeId::Survivor, *object, ids_[object.get()] = ++last_id_);
+      ids_[object.get()] = ++last_id_;
+      putObject(*object, schema::Survivor{.id = last_id_});
     }
   }
-  for (const auto& [object, id] : gone) events_.putEvent(jfr::TypeId::SurvivorGone, time, id);
+  for (const auto& [object, id] : gone)
+    schema::write(events_, schema::SurvivorGone{.start_time = time, .id = id});
   putSurvey(time, *survey, false);
   written_ = survey;
 }
 
 void SurvivorEncoder::putFinal(jfr::Ticks time, const Survey& survey) {
   if (!survey) return;
-  for (const auto& object : survey->survivors) putObject(jfr::TypeId::LiveObject, *object);
+  for (const auto& object : survey->survivors) putObject(*object, schema::LiveObject{});
   putSurvey(time, *survey, true);
   ids_ = {};
   written_.reset();
@@ -83,9 +95,18 @@ bool SurvivorEncoder::isUrgent(const LiveSurvey* survey) const {
 void SurvivorEncoder::putSurvey(jfr::Ticks time, const LiveSurvey& survey, bool is_final) {
   count_ = survey.survivors.size();
   const auto& [young, full, concurrent, other] = survey.collections;
-  events_.putEvent(jfr::TypeId::LiveSurvey, time, origin_.count(), is_final,
-                   survey.last_collection.value_or(origin_) - origin_, young, full, concurrent,
-                   other, survey.was_forced, survey.ran_out_of_memory, survey.unexamined_bytes);
+  schema::write(events_, schema::LiveSurvey{
+                             .start_time = time,
+                             .series = origin_.count(),
+                             .is_final = is_final,
+                             .last_collection = survey.last_collection.value_or(origin_) - origin_,
+                             .young = young,
+                             .full = full,
+                             .concurrent = concurrent,
+                             .other = other,
+                             .was_forced = survey.was_forced,
+                             .out_of_memory = survey.ran_out_of_memory,
+                             .unexamined = survey.unexamined_bytes});
 }
 
 }  // namespace jloupe::agent

@@ -32,8 +32,9 @@ class SurvivorEncoder {
 
  private:
   void putSurvey(jfr::Ticks time, const LiveSurvey& survey, bool is_final);
-  template <typename... Id>
-  void putObject(jfr::TypeId type, const LiveObject& object, Id... id);
+  // `event` is a Survivor or a LiveObject, with the fields set that only it has.
+  template <typename Event>
+  void putObject(const LiveObject& object, Event event);
 
   Constants& constants_;
   jfr::Encoder& events_;

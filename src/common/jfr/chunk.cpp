@@ -46,8 +46,9 @@ void Checkpoint::addFixedPools() {
 
 void Checkpoint::writeTo(Encoder& out, Ticks time, std::int64_t to_previous) const {
   constexpr std::uint8_t kNoFlags = 0;
-  out.putEvent(TypeId::Checkpoint, time, Ticks(), to_previous, kNoFlags, pool_count_,
-               Encoded{pools_.bytes()});
+  const std::size_t begin = out.beginEvent(TypeId::Checkpoint);
+  out.put(time, Ticks(), to_previous, kNoFlags, pool_count_, Encoded{pools_.bytes()});
+  out.endEvent(begin);
 }
 
 }  // namespace jloupe::jfr

@@ -24,8 +24,8 @@ void Encoder::putVarint(std::uint64_t value) {
   bytes_ += static_cast<char>(value);
 }
 
-// The size counts its own bytes, of which one is already there.
-void Encoder::setEventSize(std::size_t begin) {
+// An event's size counts its own bytes, of which one is already there.
+void Encoder::endEvent(std::size_t begin) {
   const std::size_t rest = bytes_.size() - begin - 1;
   std::size_t width = 1;
   while ((rest + width) >> 7 * width != 0) ++width;

@@ -35,13 +35,13 @@ class Encoder {
     return *this;
   }
 
-  // `fields` are those of the type's declaration, after the start time.
-  template <typename... Fields>
-  void putEvent(TypeId type, Ticks start, const Fields&... fields) {
+  // An event's fields are put between these calls. common/events/schema/write.h does that.
+  [[nodiscard]] std::size_t beginEvent(TypeId type) {
     const std::size_t begin = bytes_.size();
-    put(0, type, start, fields...);
-    setEventSize(begin);
+    put(0, type);
+    return begin;
   }
+  void endEvent(std::size_t begin);
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] std::size_t size() const { return bytes_.size(); }
@@ -66,7 +66,6 @@ class Encoder {
   void putOne(Binary binary);
 
   void putVarint(std::uint64_t value);
-  void setEventSize(std::size_t begin);
 
   std::string bytes_;
 };

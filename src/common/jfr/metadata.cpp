@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "common/jfr/encoder.h"
-#include "common/jfr/types.h"
 
 namespace jloupe::jfr {
 namespace {
@@ -100,11 +99,12 @@ void addType(Element& metadata, const TypeDeclaration& type) {
 
 }  // namespace
 
-std::string metadataEvent(std::chrono::seconds utc_offset) {
+std::string metadataEvent(std::span<const TypeDeclaration> types, std::chrono::seconds utc_offset) {
   std::vector<std::string> strings;
   Element root(strings, "root");
   Element metadata = root.make("metadata");
-  for (const TypeDeclaration& type : recordingTypes()) addType(metadata, type);
+  for (const TypeDeclaration& type : basicTypes()) addType(metadata, type);
+  for (const TypeDeclaration& type : types) addType(metadata, type);
   const std::string offset = std::to_string(std::chrono::milliseconds(utc_offset).count());
   root.add(metadata).add(root.make("region").set("locale", "en_US").set("gmtOffset", offset));
 
@@ -116,7 +116,9 @@ std::string metadataEvent(std::chrono::seconds utc_offset) {
   // The JDK skips metadata whose id it has just seen, also in files that were joined.
   const std::uint64_t id = std::hash<std::string_view>()(body.bytes()) >> 1;
   Encoder event;
-  event.putEvent(TypeId::Metadata, Ticks(), Ticks(), id, Encoded{body.bytes()});
+  const std::size_t begin = event.beginEvent(TypeId::Metadata);
+  event.put(Ticks(), Ticks(), id, Encoded{body.bytes()});
+  event.endEvent(begin);
   return std::string(event.bytes());
 }
 

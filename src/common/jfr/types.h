@@ -6,11 +6,12 @@
 
 #include "common/jvm/thread_state.h"
 
-// The types of a recording. docs/recording-format.md says what they mean.
+// How types are declared, and the ids of all of them. common/events/schema has the events.
 
 namespace jloupe::jfr {
 
-// The format fixes the first two. An id below 128 takes one byte.
+// The format fixes the first two. An id below 128 takes one byte. New ids go last: `convert`
+// merges only files whose ids agree.
 enum class TypeId : std::uint8_t {
   Metadata,
   Checkpoint,
@@ -83,6 +84,10 @@ enum class TypeId : std::uint8_t {
   LiveSurvey,
   Survivor,
   SurvivorGone,
+  RecordingLabel,
+  LabelSet,
+  SampleLabels,
+  EventSample,
 };
 
 // The ids of the constants of jdk.types.FrameType. jfrconv goes by these numbers.
@@ -129,6 +134,7 @@ struct TypeDeclaration {
   std::string_view category = {};
 };
 
-std::span<const TypeDeclaration> recordingTypes();
+// Primitives, annotations and the JDK's types of constants.
+std::span<const TypeDeclaration> basicTypes();
 
 }  // namespace jloupe::jfr

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/events/catalog.h"
+#include "common/events/skip_kind.h"
 #include "tool/profile/ids.h"
 
 // Exact calls. Their tracks hold, for each node of a call tree, what it gained in about a second,
@@ -50,6 +51,7 @@ struct SkippedCode {
   std::string reason;
   std::string name;
   std::uint32_t loader = 0;
+  SkipKind kind = SkipKind::Other;
 
   auto operator<=>(const SkippedCode&) const = default;
 };

@@ -75,9 +75,13 @@ struct Thread {
 struct Warning {
   std::string code;
   std::string message;
+  std::string event{};  // Empty if the warning is about no single event.
 
   bool operator==(const Warning&) const = default;
 };
+
+// An event could not be started. Each such event has a warning of its own.
+inline constexpr std::string_view kEventRefusedWarning = "event-refused";
 
 enum class Recorder : std::uint8_t { Jloupe, AsyncProfiler, Jdk, Perf, Xctrace, Unknown };
 
@@ -137,6 +141,8 @@ struct Recording {
   std::optional<Jvm> jvm;
   std::uint64_t perf_map_pid = 0;  // If perf printed no pids, but named one JVM's map.
   std::string java_home;           // Empty if unknown.
+  Architecture architecture = Architecture::X86_64;
+  std::uint32_t page_size = 4096;
   Timing timing = Timing::Calendar;
   Instant start = Instant::max();
   Instant end = Instant::min();

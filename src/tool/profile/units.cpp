@@ -39,16 +39,6 @@ std::string formatBytes(double count) {
 
 }  // namespace
 
-std::string_view unitName(Unit unit) {
-  switch (unit) {
-    case Unit::Nanoseconds: return "nanoseconds";
-    case Unit::Events: return "events";
-    case Unit::Bytes: return "bytes";
-    case Unit::Samples: break;
-  }
-  return "samples";
-}
-
 std::optional<Duration> parseDuration(std::string_view text, std::optional<Duration> bare_unit) {
   double number = 0;
   const char* end = text.data() + text.size();

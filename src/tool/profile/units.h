@@ -7,13 +7,12 @@
 #include <string_view>
 
 #include "common/events/event_kind.h"
+#include "common/events/unit_name.h"
 
 namespace jloupe::tool {
 
 using Duration = std::chrono::nanoseconds;
 using Instant = std::chrono::sys_time<Duration>;
-
-std::string_view unitName(Unit unit);
 
 // "1.5s", "20 ms", "2m". A bare number is in `bare_unit`, or is refused if there is none.
 std::optional<Duration> parseDuration(std::string_view text,

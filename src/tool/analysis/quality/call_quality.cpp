@@ -69,13 +69,9 @@ std::vector<Warning> callWarnings(const Selection& selection) {
     return warnings;
   }
   // Nobody expects counts of native methods, so those are only listed.
-  std::erase_if(skipped, [](const SkippedCode* code) { return code->reason == "it is native"; });
+  std::erase_if(skipped, [](const SkippedCode* code) { return code->kind == SkipKind::Native; });
   if (!skipped.empty()) {
-    const auto isLoop = [](auto* code) {
-      return code->reason.starts_with("it was running a") ||
-             code->reason.starts_with("it has a loop");
-    };
-    const auto loop = std::ranges::find_if(skipped, isLoop);
+    const auto loop = std::ranges::find(skipped, SkipKind::Loop, &SkippedCode::kind);
     const SkippedCode& example = loop == skipped.end() ? *skipped.front() : **loop;
     warnings.push_back(
         {"skipped-code",

@@ -67,11 +67,9 @@ std::set<std::string> eventsWithoutSamples(const Profile& profile) {
   return events;
 }
 
-// The agent's warning names the event in backticks.
 bool wasRefused(const Profile& profile, std::string_view event) {
   return std::ranges::any_of(profile.warnings, [&](const Warning& warning) {
-    return warning.code == "event-refused" &&
-           warning.message.find(fmt::format("`{}`", event)) != std::string::npos;
+    return warning.code == kEventRefusedWarning && warning.event == event;
   });
 }
 
@@ -138,7 +136,11 @@ class Assessment {
   Quality run() && {
     quality_.warnings = inputWarnings(selection_);
     for (const Warning& warning : selection_.profile().warnings) {
-      if (!isAboutInput(warning)) quality_.warnings.push_back(warning);
+      // Events that were refused for one reason may have one message.
+      const bool repeats =
+          !warning.event.empty() &&
+          std::ranges::count(quality_.warnings, warning.message, &Warning::message) > 0;
+      if (!isAboutInput(warning) && !repeats) quality_.warnings.push_back(warning);
     }
     std::ranges::copy(callWarnings(selection_), std::back_inserter(quality_.warnings));
     std::ranges::copy(liveWarnings(selection_), std::back_inserter(quality_.warnings));

@@ -2,17 +2,16 @@
 
 #include <set>
 
+#include "common/events/schema/schema.h"
 #include "common/jfr/metadata.h"
 #include "tool/export/jfr/pools.h"
 
 namespace jloupe::tool {
 namespace {
 
-using jfr::Binary;
 using jfr::Encoded;
 using jfr::Encoder;
 using jfr::Ticks;
-using jfr::TypeId;
 
 Encoder packTexts(const std::vector<CodeText>& texts) {
   Encoder packed;
@@ -37,12 +36,19 @@ class ChunkOfRecording {
     const Sampling& sampling = recording_.sampling.at(track.event);
     const bool is_time = track.unit == Unit::Nanoseconds;
     if (is_time && track.event == kCpuEvent) {
-      put(TypeId::Recording, JLOUPE_VERSION, track.event, sampling.clock, sampling.interval, 0, 0);
+      put(schema::Recording{.version = JLOUPE_VERSION,
+                            .event = track.event,
+                            .clock = sampling.clock,
+                            .interval = sampling.interval});
       return std::nullopt;
     }
-    put(TypeId::PerfEvent, perf_events_, track.event, sampling.clock, is_time,
-        is_time ? static_cast<std::uint64_t>(sampling.interval.count()) : sampling.period,
-        sampling.precision);
+    put(schema::PerfEvent{
+        .index = perf_events_,
+        .event = track.event,
+        .clock = sampling.clock,
+        .is_time = is_time,
+        .period = is_time ? static_cast<std::uint64_t>(sampling.interval.count()) : sampling.period,
+        .precision = sampling.precision});
     return perf_events_++;
   }
 
@@ -50,7 +56,8 @@ class ChunkOfRecording {
     const auto [known, is_new] = threads_.try_emplace(sample.thread);
     if (is_new) {
       known->second = pools_.thread(sample.thread);
-      put(TypeId::ThreadRole, known->second, roleName(profile_.threads[sample.thread].role));
+      put(schema::ThreadRole{.thread = known->second,
+                             .role = roleName(profile_.threads[sample.thread].role)});
     }
     const std::uint64_t thread = known->second;
     const std::uint64_t stack = pools_.stack(sample.stack);
@@ -59,26 +66,44 @@ class ChunkOfRecording {
       addCode(code, profile_.code[sample.code]);
     const Ticks time = sample.time - origin_;
     if (event) {
-      events_.putEvent(TypeId::PerfSample, time, thread, stack, *event, sample.weight,
-                       sample.address, code);
+      schema::write(events_, schema::PerfSample{.start_time = time,
+                                                .thread = thread,
+                                                .stack = stack,
+                                                .index = *event,
+                                                .weight = sample.weight,
+                                                .address = sample.address,
+                                                .code = code});
     } else {
-      events_.putEvent(TypeId::ExecutionSample, time, thread, stack, jfr::kCpuSampleState);
-      events_.putEvent(TypeId::Sample, time, thread, sample.weight, sample.address, code);
+      schema::write(
+          events_,
+          schema::ExecutionSample{
+              .start_time = time, .thread = thread, .stack = stack, .state = jfr::kCpuSampleState});
+      schema::write(events_, schema::Sample{.start_time = time,
+                                            .thread = thread,
+                                            .weight = sample.weight,
+                                            .address = sample.address,
+                                            .code = code});
     }
   }
 
   void write(std::pair<Instant, Instant> span, Output& out) {
-    put(TypeId::Imported, recorderName(recording_.recorder), timingName(recording_.timing));
+    put(schema::Imported{.recorder = recorderName(recording_.recorder),
+                         .timing = timingName(recording_.timing)});
     if (const std::optional<Jvm>& jvm = recording_.jvm) {
-      put(TypeId::JvmInformation, jvm->name, jvm->version, jvm->arguments, "", jvm->application,
-          jvm->start_millis, jvm->pid);
+      put(schema::JvmInformation{.jvm_name = jvm->name,
+                                 .jvm_version = jvm->version,
+                                 .jvm_arguments = jvm->arguments,
+                                 .java_arguments = jvm->application,
+                                 .jvm_start_time = jvm->start_millis,
+                                 .pid = jvm->pid});
     }
     if (!recording_.java_home.empty())
-      put(TypeId::InitialSystemProperty, "java.home", recording_.java_home);
-    for (const auto& [code, message] : profile_.warnings) put(TypeId::Warning, code, message);
-    put(TypeId::RecordingEnd);
+      put(schema::InitialSystemProperty{.key = "java.home", .value = recording_.java_home});
+    for (const auto& [code, message, event] : profile_.warnings)
+      put(schema::Warning{.code = code, .message = message, .event = event});
+    put(schema::RecordingEnd{});
 
-    const std::string metadata = jfr::metadataEvent({});
+    const std::string metadata = jfr::metadataEvent(schema::declarations(), {});
     const std::uint64_t before_events = jfr::ChunkHeader::kSize + metadata.size();
     const std::uint64_t checkpoint_at = before_events + events_.size();
     jfr::Checkpoint checkpoint;
@@ -93,19 +118,20 @@ class ChunkOfRecording {
   }
 
  private:
-  template <typename... Fields>
-  void put(TypeId type, const Fields&... fields) {
-    events_.putEvent(type, recording_.start - origin_, fields...);
+  // For the events that have no time of their own.
+  template <typename Event>
+  void put(Event event) {
+    event.start_time = recording_.start - origin_;
+    schema::write(events_, event);
   }
 
   void addCode(std::uint32_t id, const Code& code) {
     constexpr std::array<std::string_view, 3> kKinds = {"compiled", "stub", "interpreter"};
     const Stacks& stacks = profile_.stacks;
-    Encoder methods;
-    methods.put(code.scopes.size() + code.targets.size());
-    auto addMethod = [&, count = 0U](std::string_view name, FrameKind kind) mutable {
-      methods.put(pools_.method(name, kind), 0, 0, jfr::FrameType::Compiled);
-      return count++;
+    std::vector<schema::StackFrame> methods;
+    const auto addMethod = [&](std::string_view name, FrameKind kind) {
+      methods.push_back({.method = pools_.method(name, kind), .type = jfr::FrameType::Compiled});
+      return static_cast<std::uint32_t>(methods.size() - 1);
     };
     Encoder scopes;
     for (const CodeScope& scope : code.scopes) {
@@ -123,21 +149,37 @@ class ChunkOfRecording {
     }
     const FrameKind kind = code.kind == CodeKind::Compiled ? FrameKind::Compiled : FrameKind::Stub;
     const Compilation& made = code.compilation;
-    put(TypeId::Code, id, kKinds.at(static_cast<std::size_t>(code.kind)),
-        pools_.method(stacks[code.name], kind,
-                      code.descriptor.empty() ? jfr::kUnknownDescriptor : code.descriptor),
-        code.address, code.size, made.id, made.compiler, made.tier, made.is_osr, made.is_detailed,
-        made.verified_entry, made.stubs_offset, Binary{code.bytes}, Encoded{methods.bytes()},
-        Binary{scopes.bytes()}, Binary{records.bytes()}, Binary{targets.bytes()});
+    put(schema::Code{.id = id,
+                     .kind = kKinds.at(static_cast<std::size_t>(code.kind)),
+                     .method = pools_.method(
+                         stacks[code.name], kind,
+                         code.descriptor.empty() ? jfr::kUnknownDescriptor : code.descriptor),
+                     .address = code.address,
+                     .size = code.size,
+                     .compile_id = made.id,
+                     .compiler = made.compiler,
+                     .tier = made.tier,
+                     .is_osr = made.is_osr,
+                     .is_detailed = made.is_detailed,
+                     .verified_entry = made.verified_entry,
+                     .stubs_offset = made.stubs_offset,
+                     .bytes = std::string_view(code.bytes),
+                     .methods = std::move(methods),
+                     .scopes = scopes.bytes(),
+                     .records = records.bytes(),
+                     .targets = targets.bytes()});
 
     const LoggedParts& parts = code.logged.value();
     Encoder gaps;
     for (std::uint32_t before = 0; const auto& [begin, end] : parts.gaps) {
       gaps.put(begin - std::exchange(before, end), end - begin);
     }
-    put(TypeId::LoggedCode, id, parts.architecture == Architecture::AArch64 ? "aarch64" : "x86_64",
-        Binary{packTexts(parts.printed).bytes()}, Binary{packTexts(parts.callees).bytes()},
-        Binary{gaps.bytes()});
+    put(schema::LoggedCode{
+        .id = id,
+        .architecture = parts.architecture == Architecture::AArch64 ? "aarch64" : "x86_64",
+        .printed = packTexts(parts.printed).bytes(),
+        .callees = packTexts(parts.callees).bytes(),
+        .gaps = gaps.bytes()});
   }
 
   const Profile& profile_;

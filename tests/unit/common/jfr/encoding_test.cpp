@@ -4,6 +4,7 @@
 #include <random>
 #include <sstream>
 
+#include "common/events/schema/schema.h"
 #include "common/jfr/encoder.h"
 #include "common/jfr/utf8.h"
 
@@ -37,7 +38,8 @@ TEST(Encoder, AnEventsSizeCountsItself) {
   for (const std::size_t around : {4, 128, 16'384, 2'097'152}) {
     for (std::size_t payload = around - 4; payload <= around; ++payload) {
       Encoder event;
-      event.putEvent(TypeId::Warning, Ticks(1), Encoded{std::string(payload, 'x')});
+      const std::size_t begin = event.beginEvent(TypeId::Warning);
+      event.put(Ticks(1), Encoded{std::string(payload, 'x')}).endEvent(begin);
       EXPECT_EQ(event.bytes(), encoded(event.size()) + encoded(TypeId::Warning) + "\1" +
                                    std::string(payload, 'x'));
     }
@@ -76,7 +78,7 @@ TEST(Utf8, AnyBytesBecomeTextThatNeedsNoFurtherChange) {
 TEST(FormatPage, HasEveryEventAndTheFieldsOfOurOwn) {
   const std::ifstream file(DOCS "/recording-format.md");
   const std::string page = (std::ostringstream() << file.rdbuf()).str();
-  for (const TypeDeclaration& type : recordingTypes()) {
+  for (const TypeDeclaration& type : schema::declarations()) {
     if (type.kind != TypeDeclaration::Kind::Event) continue;
     // An event is described where a row or a paragraph starts with its name.
     const std::string name = "`" + std::string(type.name) + "`";

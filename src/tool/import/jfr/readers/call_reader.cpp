@@ -15,6 +15,16 @@ CallSetup& setupOf(Recording& recording) {
   return recording.calls ? *recording.calls : recording.calls.emplace();
 }
 
+// Release 0.1.0 wrote no kind, so its wording of the reason tells.
+SkipKind skipKindOf(std::string_view name, std::string_view reason) {
+  const auto* known = std::ranges::find(kSkipKindNames, name);
+  if (known != kSkipKindNames.end()) return static_cast<SkipKind>(known - kSkipKindNames.begin());
+  if (reason == "it is native") return SkipKind::Native;
+  const bool is_loop =
+      reason.starts_with("it was running a") || reason.starts_with("it has a loop");
+  return is_loop ? SkipKind::Loop : SkipKind::Other;
+}
+
 }  // namespace
 
 void CallReader::readSetup(const Record& event, Recording& recording) {
@@ -41,9 +51,10 @@ void CallReader::readLoader(const Record& event, Recording& recording) const {
 }
 
 void CallReader::readSkipped(const Record& event, Recording& recording) const {
-  setupOf(recording).skipped.insert({constants_.text(event, "reason"),
-                                     constants_.text(event, "name"),
-                                     static_cast<std::uint32_t>(event.number("loader"))});
+  const std::string reason = constants_.text(event, "reason");
+  setupOf(recording).skipped.insert({reason, constants_.text(event, "name"),
+                                     static_cast<std::uint32_t>(event.number("loader")),
+                                     skipKindOf(constants_.text(event, "kind"), reason)});
 }
 
 void CallReader::readSite(const Record& event) {

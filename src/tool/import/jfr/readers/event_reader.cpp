@@ -166,6 +166,9 @@ void EventReader::readProperty(const Record& event) {
 }
 
 void EventReader::readRecording(const Record& event) {
+  if (constants_.text(event, "architecture") == "aarch64")
+    recording_.architecture = Architecture::AArch64;
+  if (const std::uint64_t size = event.number("pageSize"); size > 0) recording_.page_size = size;
   const Sampling sampling{.clock = constants_.text(event, "clock"),
                           .interval = Duration(std::min(event.number("interval"), nanosOf(24h)))};
   const std::string name = constants_.text(event, "event");
@@ -374,7 +377,17 @@ void EventReader::readDataLoss(const Record& /*event*/) {
 }
 
 void EventReader::readWarning(const Record& event) {
-  profile_.warn({constants_.text(event, "code"), constants_.text(event, "message")});
+  Warning warning{constants_.text(event, "code"), constants_.text(event, "message"),
+                  constants_.text(event, "event")};
+  // Release 0.1.0 named the refused events only in the message, in backticks.
+  if (warning.code == kEventRefusedWarning && warning.event.empty()) {
+    for (const EventKind& kind : eventKinds()) {
+      if (warning.message.find(fmt::format("`{}`", kind.name)) == std::string::npos) continue;
+      warning.event = kind.name;
+      profile_.warn(warning);
+    }
+  }
+  profile_.warn(std::move(warning));
 }
 
 void EventReader::readEnd(const Record& /*event*/) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "common/events/schema/call_events.h"
+#include "common/events/schema/code_events.h"
+#include "common/events/schema/context_events.h"
+#include "common/events/schema/object_events.h"
+#include "common/events/schema/sample_events.h"
+#include "common/events/schema/usage_events.h"
+
+// All that jloupe writes. docs/recording-format.md says what it means. The JDK's types have the
+// fields of JDK 11, in its order. A new event needs a struct, a TypeId and a place in AllEvents. A
+// new field goes last, and its default must be right for the files that lack it.
+
+namespace jloupe::schema {
+
+using AllEvents =
+    TypeList<Recording, RecordingLabel, RecordingEnd, Imported, Warning, ThreadRole, JvmInformation,
+             InitialSystemProperty, ActiveSetting, Source, EventSample, ExecutionSample,
+             WallClockSample, PerfEvent, PerfSample, Sample, Estimate, SampleLabels, LostSamples,
+             DroppedSamples, ObjectAllocationSample, LiveObject, Survivor, SurvivorGone, LiveSurvey,
+             JavaMonitorEnter, ThreadPark, CpuUsage, ThreadCpu, CpuReading, VmReading, GcPause,
+             EventCount, Code, NativeCode, LoggedCode, SourceFile, CallCounting, CallLoader,
+             SkippedCode, CallSite, CallNode, Calls>;
+
+// The structs that are no events, but that events hold or refer to.
+using AllParts = TypeList<StackFrame, LabelSet>;
+
+// Those of AllParts and AllEvents. With jfr::basicTypes(), they are a recording's metadata.
+std::span<const jfr::TypeDeclaration> declarations();
+
+}  // namespace jloupe::schema

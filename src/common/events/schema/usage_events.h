@@ -1,0 +1,58 @@
+#pragma once
+
+#include "common/events/schema/write.h"
+
+// The events that say what the JVM used: CPU time, pauses and its own counters.
+
+namespace jloupe::schema {
+
+struct CpuUsage {
+  static constexpr Type kType{"jloupe.CpuUsage", TypeId::CpuUsage, "CPU Usage"};
+  StartTime start_time{};
+  Field<Nanoseconds, "processTime", "CPU Time of the Process"> process_time{};
+};
+
+struct ThreadCpu {
+  static constexpr Type kType{"jloupe.ThreadCpu", TypeId::ThreadCpu, "CPU Time of a Thread"};
+  StartTime start_time{};
+  NamedThread thread{};
+  Field<SymbolRef, "account", "Role, or Part of the Collector"> account{};
+  Field<Nanoseconds, "time", "CPU Time"> time{};
+};
+
+struct CpuReading {
+  static constexpr Type kType{"jloupe.CpuReading", TypeId::CpuReading, "Reading of the CPU Clocks"};
+  StartTime start_time{};
+  Duration duration{};
+  Field<Nanoseconds, "unattributedTime", "CPU Time of No Known Thread"> unattributed_time{};
+};
+
+// What the JVM does not count is kNotAvailable.
+struct VmReading {
+  static constexpr Type kType{"jloupe.VmReading", TypeId::VmReading,
+                              "Reading of the JVM's Counters"};
+  StartTime start_time{};
+  Duration duration{};
+  Field<Long, "heapUsed", "Bytes of Heap Used"> heap_used{};
+  Field<Long, "heapCommitted", "Bytes of Heap Committed"> heap_committed{};
+  Field<Long, "safepoints", "Safepoints"> safepoints{};
+  Field<Nanoseconds, "safepointTime", "Time at Safepoints"> safepoint_time{};
+  Field<Nanoseconds, "compilationTime", "Time Spent Compiling"> compilation_time{};
+};
+
+struct GcPause {
+  static constexpr Type kType{"jloupe.GcPause", TypeId::GcPause, "GC Pause"};
+  StartTime start_time{};
+  Duration duration{};
+};
+
+struct EventCount {
+  static constexpr Type kType{"jloupe.EventCount", TypeId::EventCount, "Count of an Event"};
+  StartTime start_time{};
+  Duration duration{};
+  Field<SymbolRef, "event", "Event"> event{};
+  Field<Long, "count", "Count"> count{};
+  Field<SymbolRef, "problem", "Why It Was Not Counted"> problem{};
+};
+
+}  // namespace jloupe::schema
