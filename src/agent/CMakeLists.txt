@@ -5,8 +5,7 @@ foreach(folder arch os store native hotspot jvmti unwind code sources classfile 
   add_subdirectory(${folder})
 endforeach()
 
-# What may run in a signal handler is checked file by file, in the objects that users get.
-if(NOT JLOUPE_SANITIZE)
-  set_target_properties(agent_arch agent_os agent_store agent_native agent_hotspot agent_unwind
-    agent_sources PROPERTIES UNITY_BUILD OFF)
-endif()
+# The soak has the linker put faults into these reads, which it can do only between object files.
+file(GLOB_RECURSE kernel_reads peek_through_kernel.cpp)
+cmake_path(GET kernel_reads PARENT_PATH folder)
+set_source_files_properties(${kernel_reads} DIRECTORY ${folder} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -13,6 +13,7 @@ namespace {
 
 struct sigaction previous_segv;
 struct sigaction previous_bus;
+decltype(&sigaction) restore_action;  // Looked up before a handler needs it.
 
 // Returns instead of jumping, so the kernel restores the signal mask.
 void onFault(int signal, siginfo_t* info, void* context) {
@@ -23,7 +24,7 @@ void onFault(int signal, siginfo_t* info, void* context) {
   }
   const struct sigaction& previous = signal == SIGSEGV ? previous_segv : previous_bus;
   if (!hasHandler(previous)) {
-    changeSignalAction(signal, &previous, nullptr);
+    restore_action(signal, &previous, nullptr);
     if (!raised_by_cpu) (void)raise(signal);  // A real fault happens again by itself.
   } else if ((previous.sa_flags & SA_SIGINFO) != 0) {
     previous.sa_sigaction(signal, info, context);
@@ -45,6 +46,7 @@ void guard(int signal, struct sigaction& previous) {
 void installFaultGuard() {
   if (peek_detail::guard_installed) return;
   arch::findGuardedLoads();
+  restore_action = libcSigaction();
   guard(SIGSEGV, previous_segv);
   guard(SIGBUS, previous_bus);
   peek_detail::guard_installed = true;

@@ -5,13 +5,13 @@
 
 namespace jloupe::agent {
 
-int changeSignalAction(int signal, const struct sigaction* action, struct sigaction* previous) {
+decltype(&sigaction) libcSigaction() {
   static const auto real = [] {
     void* libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
     void* found = libc != nullptr ? dlsym(libc, "sigaction") : nullptr;
     return found != nullptr ? reinterpret_cast<decltype(&sigaction)>(found) : &sigaction;
   }();
-  return real(signal, action, previous);
+  return real;
 }
 
 bool setSignalBlocked(int signal, bool blocked) {

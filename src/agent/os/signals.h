@@ -5,8 +5,14 @@
 namespace jloupe::agent {
 
 // The C library's own sigaction. A preloaded libjsig replaces the public one with one that only
-// pretends to install handlers for the JVM's signals. Signal-safe after its first call.
-int changeSignalAction(int signal, const struct sigaction* action, struct sigaction* previous);
+// pretends to install handlers for the JVM's signals. The look-up is not signal-safe, and the
+// function that it returns is.
+decltype(&sigaction) libcSigaction();
+
+inline int changeSignalAction(int signal, const struct sigaction* action,
+                              struct sigaction* previous) {
+  return libcSigaction()(signal, action, previous);
+}
 
 inline bool hasHandler(const struct sigaction& action) {
   return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
