@@ -150,7 +150,7 @@ std::int64_t SampleHandler::countIntervals(Meter& meter, const siginfo_t& info) 
     intervals = std::max(1 + std::int64_t{info.si_overrun}, is_first ? meter.first_intervals : 0);
   } else {
     const Nanos cpu_time = readClock(CLOCK_THREAD_CPUTIME_ID) - meter.origin;
-    intervals = std::max<std::int64_t>(0, (cpu_time + interval_ / 2) / interval_ - meter.intervals);
+    intervals = intervalsOfSignal(cpu_time - meter.intervals * interval_, interval_);
     std::uint64_t period = interval_.count();
     if (is_first && intervals > 0) ioctl(meter.handle, PERF_EVENT_IOC_PERIOD, &period);
   }

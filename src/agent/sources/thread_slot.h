@@ -24,6 +24,14 @@ struct Meter {
   bool is_loan = false;  // See TimerRota.
 };
 
+// How many intervals a perf clock's signal stands for, given the CPU time that has no sample yet.
+// That clock drifts against the thread's. Plain rounding would alternate between 0 and 2 while the
+// two are half an interval apart, and perf-user would book each extra interval as system time.
+constexpr std::int64_t intervalsOfSignal(Nanos unsampled, Nanos interval) {
+  if (unsampled <= interval / 4) return 0;
+  return unsampled < interval * 7 / 4 ? 1 : (unsampled + interval / 2) / interval;
+}
+
 // What the signal handler knows of one thread. It is found through the signal's own details, since
 // a handler may use no thread_local.
 struct alignas(64) ThreadSlot {

@@ -64,6 +64,23 @@ TEST(ShortThreads, ALongerThreadIsNotBlamedForThem) {
   EXPECT_EQ(ledger.settle(milliseconds(50), 4), 0);
 }
 
+TEST(IntervalsOfSignal, JitterIsNotTakenForMissedSignalsWhateverThePhase) {
+  constexpr Nanos kInterval(1000);
+  for (int phase = -900; phase <= 900; phase += 10) {
+    std::int64_t counted = 0;
+    std::int64_t missed = 0;
+    for (int signal = 1; signal <= 100; ++signal) {
+      if (signal % 25 == 10) continue;  // Four signals fall in the kernel.
+      const Nanos cpu_time = signal * kInterval + Nanos(phase + (signal % 2 == 0 ? 50 : -50));
+      const std::int64_t intervals = intervalsOfSignal(cpu_time - counted * kInterval, kInterval);
+      counted += intervals;
+      missed += std::max<std::int64_t>(intervals - 1, 0);
+    }
+    EXPECT_NEAR(counted, 100, 1) << phase;
+    EXPECT_NEAR(missed, 4, 2) << phase;
+  }
+}
+
 std::ptrdiff_t countDescriptors() {
   return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
 }
