@@ -52,7 +52,8 @@ void readLoadedElf(std::string_view input, std::span<const std::uint32_t> offset
   Library library;
   if (describeLibrary(addressOf(image), biasOf(addressOf(image)), library)) {
     for (const std::uint32_t offset : offsets) {
-      if (findUnwindRule(library, library.bias + offset).cfa_register >= 16) std::abort();
+      if (findUnwindRule(library, library.bias + offset).cfa_register >= arch::Register::None)
+        std::abort();
     }
   }
   std::memset(image, 0, size);

@@ -1,1 +1,1 @@
-jloupe_folder(agent/code USES agent_unwind jni_headers)
+jloupe_folder(agent/code USES agent_hotspot jni_headers)

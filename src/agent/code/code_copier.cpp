@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "agent/arch/code_patterns.h"
 #include "agent/code/scope_copier.h"
 #include "agent/hotspot/methods.h"
-#include "agent/unwind/x86_64/call_sites.h"
 
 namespace jloupe::agent {
 namespace {
@@ -82,7 +82,7 @@ CodeCopy CodeCopier::copyInstructions(const CodeCache& cache, AddressRange code)
   copy.edition = edition_;
   copy.bytes.resize(code.end - code.begin);
   peekBytes(code.begin, copy.bytes.data(), copy.bytes.size());
-  for (const auto& [address, is_certain] : possibleCallTargets(copy.bytes, code.begin)) {
+  for (const auto& [address, is_certain] : arch::possibleCallTargets(copy.bytes, code.begin)) {
     if (cache.contains(address)) {
       if (auto target = nameGeneratedTarget(cache, address)) copy.targets.push_back(*target);
     } else if (is_certain || libjvm_.code.contains(address)) {

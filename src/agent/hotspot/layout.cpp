@@ -9,7 +9,6 @@ namespace jloupe::agent {
 namespace {
 
 // The first JDK with each trait that its tables do not show.
-constexpr int kMirrorInInterpretedFrames = 9;
 constexpr int kKernelKnowsThreadNames = 11;
 constexpr int kStreamsAvoidZeroBytes = 20;
 
@@ -157,7 +156,7 @@ InterpreterLayout readInterpreter(const VmTables& vm, int jdk_version) {
       .code_alignment = readCodeAlignment(vm),
       .codelet_size = {vm.field({"InterpreterCodelet::_size"})},
       .codelet_description = {vm.field({"InterpreterCodelet::_description"})},
-      .frame_has_mirror = jdk_version >= kMirrorInInterpretedFrames,
+      .frame = arch::interpreterFrameOf(jdk_version),
   };
 }
 

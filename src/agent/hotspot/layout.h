@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <optional>
 
+#include "agent/arch/frames.h"
 #include "agent/arch/peek.h"
 
-// Where one JVM keeps what the agent reads. Nothing else in the agent knows a JDK's version.
+// Where one JVM keeps what the agent reads. Only this and arch::interpreterFrameOf() know a
+// JDK's version.
 
 namespace jloupe::agent {
 
@@ -115,7 +117,7 @@ struct InterpreterLayout {
   Address code_alignment;
   Field<std::int32_t> codelet_size;
   Field<Address> codelet_description;
-  bool frame_has_mirror;
+  arch::InterpreterFrame frame;
 };
 
 struct AnchorLayout {

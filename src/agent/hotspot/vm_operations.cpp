@@ -3,10 +3,11 @@
 #include <link.h>
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "agent/arch/code_patterns.h"
 
 namespace jloupe::agent {
 namespace {
@@ -92,23 +93,6 @@ std::optional<std::int32_t> typeOfOperation(const Segments& libjvm, std::string_
   return std::nullopt;
 }
 
-// Skips the x86-64 instructions that make and end an empty frame: endbr64, push, mov and pop.
-std::string_view afterFrameInstructions(std::string_view code) {
-  for (const std::string_view instruction : {"\xf3\x0f\x1e\xfa", "\x55", "\x48\x89\xe5", "\x5d"}) {
-    if (code.starts_with(instruction)) code.remove_prefix(instruction.size());
-  }
-  return code;
-}
-
-// Whether the function is `mov eax, VALUE; ret`.
-bool onlyReturns(std::string_view code, std::int32_t value) {
-  std::string move(1 + sizeof value, '\xb8');
-  std::memcpy(&move[1], &value, sizeof value);
-  code = afterFrameInstructions(code);
-  return code.starts_with(move) &&
-         afterFrameInstructions(code.substr(move.size())).starts_with('\xc3');
-}
-
 // The start of VM_Operation's virtual table. HotSpot is built without type information.
 struct OperationTable {
   Address offset_to_top;
@@ -131,8 +115,9 @@ std::optional<Address> findOperationPrologue(Address in_libjvm, std::string_view
     for (std::size_t at = 0; at + sizeof(OperationTable) / kWord <= words.size(); ++at) {
       const auto& table = *reinterpret_cast<const OperationTable*>(&words[at]);
       if (table.offset_to_top == 0 && table.type_info == 0 && !codeAt(table.doit).empty() &&
-          onlyReturns(codeAt(table.doit_prologue), 1) && onlyReturns(codeAt(table.type), *type) &&
-          afterFrameInstructions(codeAt(table.doit_epilogue)).starts_with('\xc3')) {
+          arch::onlyReturns(codeAt(table.doit_prologue), 1) &&
+          arch::onlyReturns(codeAt(table.type), *type) &&
+          arch::onlyReturns(codeAt(table.doit_epilogue), std::nullopt)) {
         places.push_back(addressOf(&table.doit_prologue));
       }
     }

@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "agent/arch/elf_numbers.h"
 #include "agent/arch/machine.h"
 #include "agent/arch/peek.h"
 #include "agent/native/loaded_elf.h"
@@ -41,9 +42,7 @@ std::vector<Slot> findSlots(const Library& library, const char* name) {
     for (std::uint64_t i = first; i < count; ++i) {
       const Address relocation = table + i * sizeof(Elf64_Rela);
       const Address info = peek(relocation + offsetof(Elf64_Rela, r_info));
-      if (ELF64_R_TYPE(info) != R_X86_64_JUMP_SLOT && ELF64_R_TYPE(info) != R_X86_64_GLOB_DAT) {
-        continue;
-      }
+      if (std::ranges::count(arch::kImportRelocations, ELF64_R_TYPE(info)) == 0) continue;
       const Address symbol = symbols + ELF64_R_SYM(info) * sizeof(Elf64_Sym);
       if (peek<Elf64_Section>(symbol + offsetof(Elf64_Sym, st_shndx)) == SHN_UNDEF &&
           peekEquals(strings + peek<Elf64_Word>(symbol + offsetof(Elf64_Sym, st_name)), name,

@@ -3,7 +3,9 @@
 #include "agent/native/unwind_rule.h"
 
 #include <cstddef>
+#include <optional>
 
+#include "agent/arch/elf_numbers.h"
 #include "agent/native/dwarf_reader.h"
 #include "agent/native/eh_frame.h"
 
@@ -36,9 +38,10 @@ enum Opcode : std::uint8_t {
   kValOffset = 0x14,
   kValOffsetSf = 0x15,
   kValExpression = 0x16,
+  kToggleSignature = 0x2d,  // Of the return address, on CPUs that sign it.
   kGnuArgsSize = 0x2e,
   kGnuNegativeOffsetExtended = 0x2f,
-  // These three hold an operand in their low six bits.
+  // kAdvanceLoc, kOffset and kRestore hold an operand in their low six bits.
   kAdvanceLoc = 0x40,
   kOffset = 0x80,
   kRestore = 0xc0,
@@ -47,21 +50,25 @@ enum Opcode : std::uint8_t {
 constexpr std::uint8_t kOpDeref = 0x06;
 constexpr std::uint8_t kOpLit0 = 0x30;
 constexpr std::uint8_t kOpBreg0 = 0x70;
-constexpr std::uint8_t kRegisterCount = 16;
 
-constexpr std::size_t kReturnAddress = UnwindRule::kSavedRegisters.size();
+constexpr std::size_t kReturnAddress = arch::kPreservedRegisters.size();
 constexpr std::size_t kColumns = kReturnAddress + 1;
+
+// None for a number that names no general register.
+arch::Register registerOf(std::uint64_t number) {
+  return number < arch::kByDwarfNumber.size() ? arch::kByDwarfNumber[number] : arch::Register::None;
+}
 
 // kColumns for a register that is not followed.
 std::size_t columnOf(std::uint64_t dwarf_register) {
-  if (dwarf_register == kRegisterCount) return kReturnAddress;
+  if (dwarf_register == arch::kDwarfReturnAddress) return kReturnAddress;
   for (std::size_t i = 0; i < kReturnAddress; ++i) {
-    if (UnwindRule::kSavedRegisters[i] == dwarf_register) return i;
+    if (arch::kPreservedRegisters[i] == registerOf(dwarf_register)) return i;
   }
   return kColumns;
 }
 
-enum class Where : std::uint8_t { Same, Undefined, Elsewhere, FromCfa, FromRbp };
+enum class Where : std::uint8_t { Same, Undefined, Elsewhere, FromCfa, FromFp };
 enum class Cfa : std::uint8_t { Unknown, Register, Computed, Loaded };
 
 struct Row {
@@ -69,7 +76,7 @@ struct Row {
   std::array<std::int16_t, kColumns> offsets{};
   std::array<Where, kColumns> places{};
   Cfa cfa = Cfa::Unknown;
-  std::uint8_t cfa_register = 0;
+  arch::Register cfa_register{};
 };
 
 class Interpreter {
@@ -100,7 +107,8 @@ class Interpreter {
   bool execute(std::uint8_t opcode) {
     const std::uint8_t operand = opcode & 0x3f;
     switch (opcode == operand ? opcode : opcode - operand) {
-      case kNop: return true;
+      case kNop:
+      case kToggleSignature: return true;
       case kGnuArgsSize: reader_.unsignedLeb(); return true;
       case kSetLoc: location_ = reader_.address(description_.address_encoding); return true;
       case kAdvanceLoc: return advance(operand);
@@ -148,11 +156,11 @@ class Interpreter {
       case kExpression:
       case kValExpression: {
         const Address end = readExpressionEnd();
-        const bool from_rbp = reader_.byte() == kOpBreg0 + UnwindRule::kRbp;
+        const bool from_fp = registerOf(reader_.byte() - kOpBreg0) == arch::kFp;
         const std::int64_t offset = reader_.signedLeb();
-        const bool understood = opcode == kExpression && from_rbp && reader_.position() == end;
+        const bool understood = opcode == kExpression && from_fp && reader_.position() == end;
         reader_.moveTo(end);
-        return place(column, understood ? Where::FromRbp : Where::Elsewhere, offset);
+        return place(column, understood ? Where::FromFp : Where::Elsewhere, offset);
       }
       default: return false;
     }
@@ -180,11 +188,11 @@ class Interpreter {
     return true;
   }
 
-  // `+ (((rip & 15) >= N) << 3)`: an entry pushes a word at its byte N.
+  // `+ (((pc & 15) >= N) << 3)`: an entry pushes a word at its byte N.
   static bool isPltTerm(Address at) {
-    constexpr std::uint32_t kRipAnd15 = 0x1a3f0080;
+    constexpr std::uint32_t kPcAnd15 = 0x1a3f0000 | (kOpBreg0 + arch::kDwarfReturnAddress);
     constexpr std::uint32_t kAtLeastShiftAdd = 0x2224332a;
-    return peek<std::uint32_t>(at) == kRipAnd15 && (peek<std::uint8_t>(at + 4) & 0xf0) == kOpLit0 &&
+    return peek<std::uint32_t>(at) == kPcAnd15 && (peek<std::uint8_t>(at + 4) & 0xf0) == kOpLit0 &&
            peek<std::uint32_t>(at + 5) == kAtLeastShiftAdd;
   }
 
@@ -203,8 +211,9 @@ class Interpreter {
   }
 
   bool setCfaRegister(std::uint64_t number) {
-    if (row_.cfa != Cfa::Register || number >= kRegisterCount) row_.cfa = Cfa::Unknown;
-    row_.cfa_register = static_cast<std::uint8_t>(number);
+    row_.cfa_register = registerOf(number);
+    if (row_.cfa != Cfa::Register || row_.cfa_register == arch::Register::None)
+      row_.cfa = Cfa::Unknown;
     return true;
   }
 
@@ -235,19 +244,28 @@ class Interpreter {
   std::uint8_t depth_ = 0;
 };
 
+// A return address that the call has pushed stays just below the CFA. One from the link register is
+// still there, or wherever the function has saved it.
+std::optional<std::int16_t> placeOfReturnAddress(const Row& row) {
+  const Where where = row.places[kReturnAddress];
+  const std::int16_t offset = row.offsets[kReturnAddress];
+  if (arch::kHasLink && where == Where::Same) return UnwindRule::kSameValue;
+  const bool is_possible = arch::kHasLink || offset == -static_cast<int>(arch::kPushedByCall);
+  return where == Where::FromCfa && is_possible ? std::optional(offset) : std::nullopt;
+}
+
 void fillRule(const Row& row, UnwindRule& rule) {
   if (row.places[kReturnAddress] == Where::Undefined) {
     rule.kind = Kind::ThreadRoot;
     return;
   }
-  if (row.cfa == Cfa::Unknown || row.places[kReturnAddress] != Where::FromCfa ||
-      row.offsets[kReturnAddress] != -static_cast<int>(kWord)) {
-    return;
-  }
+  const std::optional<std::int16_t> return_address = placeOfReturnAddress(row);
+  if (row.cfa == Cfa::Unknown || !return_address) return;
+  rule.return_address = *return_address;
   rule.kind = row.cfa == Cfa::Loaded ? Kind::Realigned : Kind::Offset;
   rule.cfa_register = row.cfa_register;
   rule.cfa_offset = row.cfa_offset;
-  const Where base = row.cfa == Cfa::Loaded ? Where::FromRbp : Where::FromCfa;
+  const Where base = row.cfa == Cfa::Loaded ? Where::FromFp : Where::FromCfa;
   for (std::size_t i = 0; i < rule.saved.size(); ++i) {
     if (row.places[i] == base) {
       rule.saved[i] = row.offsets[i];

@@ -1,6 +1,8 @@
 #include "agent/unwind/walk.h"
 
-#include "agent/unwind/x86_64/steps.h"
+#include <cstring>
+
+#include "agent/unwind/steps.h"
 
 namespace jloupe::agent {
 
@@ -15,7 +17,12 @@ Walk::Walk(const VmLayout& layout, LibraryTable& library_table, RecordTable& rec
       buffer_(buffer) {}
 
 std::span<const Frame> Walk::run(const mcontext_t& context) {
-  cursor = Cursor::interruptedAt(context);
+  cursor.restore([&](std::size_t index) {
+    Address word = 0;
+    std::memcpy(&word, reinterpret_cast<const char*>(&context) + index * kWord, kWord);
+    return word;
+  });
+  cursor.arrival = Arrival::Sampled;
   findStack();
   if (thread != 0) loadAnchor(thread + vm.thread.anchor);
   return runFromCursor();
@@ -101,7 +108,7 @@ void Walk::moveToAnchor(bool pc_is_known) {
   // Without a pc, the anchor stands for a call from that very sp. Its return address is only there
   // once the call is made, and until then the thread is still in the code that set the anchor.
   Address pc = anchor_.pc;
-  if (pc == 0) pc = pc_is_known ? cursor.pc : stackWord(anchor_.sp - kWord);
+  if (pc == 0) pc = pc_is_known ? cursor.pc : returnAddressIn(anchor_.sp - arch::kFrameRecordSize);
   cursor.moveTo(Arrival::FromAnchor, pc, anchor_.sp, anchor_.fp != 0 ? anchor_.fp : cursor.fp());
   anchor_ = {};
 }

@@ -4,12 +4,12 @@
 #include <optional>
 #include <span>
 
+#include "agent/arch/lookahead.h"
 #include "agent/hotspot/code_cache.h"
 #include "agent/native/library_table.h"
 #include "agent/store/frame.h"
 #include "agent/store/record_table.h"
-#include "agent/unwind/x86_64/cursor.h"
-#include "agent/unwind/x86_64/lookahead.h"
+#include "agent/unwind/cursor.h"
 
 namespace jloupe::agent {
 
@@ -42,7 +42,7 @@ class Walk {
 
   // Leaf first. The last frame is a mark unless the walk reached the thread's root.
   std::span<const Frame> run(const mcontext_t& context);
-  // For a thread that waits in the kernel, which tells just these two registers.
+  // For a thread that waits in the kernel, which tells only its pc and sp.
   std::span<const Frame> runFromSystemCall(Address pc, Address sp);
   // The Java frames of a thread that has left Java code. Empty if it has none.
   std::span<const Frame> runFromAnchor();
@@ -68,6 +68,19 @@ class Walk {
     return stack.contains(address) ? peek(address) : 0;
   }
 
+  // What the frame record at `record` holds.
+  [[nodiscard]] Address returnAddressIn(Address record) const {
+    return arch::withoutSignature(stackWord(record + arch::kReturnAddressInRecord));
+  }
+  [[nodiscard]] Address callerFpIn(Address record) const {
+    return stackWord(record + arch::kCallerFpInRecord);
+  }
+
+  // The caller's own stack pointer, as it is passed to an interpreted method.
+  [[nodiscard]] Address senderSp(const arch::Registers& registers) const {
+    return registers[vm.interpreter.frame.sender_sp];
+  }
+
   void loadAnchor(Address place);
   [[nodiscard]] bool hasAnchor() const { return anchor_.sp != 0; }
 
@@ -79,7 +92,7 @@ class Walk {
   const Address call_stub_return;
   AddressRange stack;
   Cursor cursor;
-  Lookahead lookahead;
+  arch::Lookahead lookahead;
 
  private:
   std::span<const Frame> runFromCursor();

@@ -15,9 +15,9 @@
 namespace jloupe::agent {
 
 static void PrintTo(const UnwindRule& rule, std::ostream* out) {
-  *out << "kind " << static_cast<int>(rule.kind) << ", r" << +rule.cfa_register << "+"
-       << rule.cfa_offset << ", saved " << testing::PrintToString(rule.saved) << ", function 0x"
-       << std::hex << rule.function_offset;
+  *out << "kind " << static_cast<int>(rule.kind) << ", r" << static_cast<int>(rule.cfa_register)
+       << "+" << rule.cfa_offset << ", return " << rule.return_address << ", saved "
+       << testing::PrintToString(rule.saved) << ", function 0x" << std::hex << rule.function_offset;
 }
 
 namespace {
@@ -74,8 +74,9 @@ std::vector<Function> functionsAccordingToReadelf(const Library& library) {
 }
 
 UnwindRule ruleFrom(const Function& function, Cells cells) {
+  // In the order of arch::Register.
   const std::vector<std::string> registers =
-      wordsOf("rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15");
+      wordsOf("rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15");
   UnwindRule rule{.function_offset = static_cast<std::uint32_t>(function.range.begin)};
   if (function.is_signal_frame) {
     rule.kind = Kind::SignalFrame;
@@ -85,10 +86,12 @@ UnwindRule ruleFrom(const Function& function, Cells cells) {
     const std::string& cfa = cells["CFA"];
     const std::size_t sign = cfa.find_first_of("+-");
     rule.kind = Kind::Offset;
-    rule.cfa_register = std::ranges::find(registers, cfa.substr(0, sign)) - registers.begin();
+    rule.cfa_register =
+        arch::Register(std::ranges::find(registers, cfa.substr(0, sign)) - registers.begin());
+    rule.return_address = -8;
     rule.cfa_offset = std::stoi(cfa.substr(sign));
     for (std::size_t i = 0; i < rule.saved.size(); ++i) {
-      const std::string& cell = cells[registers[UnwindRule::kSavedRegisters[i]]];
+      const std::string& cell = cells[registers[static_cast<int>(arch::kPreservedRegisters[i])]];
       // readelf prints "u" also for a register that has not been saved yet.
       const bool same = cell.empty() || cell == "u" || cell == "s";
       rule.saved[i] = same ? kSame : cell[0] == 'c' ? std::stoi(cell.substr(1)) : kLost;
@@ -138,7 +141,7 @@ TEST_F(UnwindRules, AgreeWithReadelfOnThisProgram) {
 TEST_F(UnwindRules, ARealignedFrameKeepsItsSlotsByRbp) {
   const UnwindRule rule = ruleAt(frames["realigned"]);
   EXPECT_EQ(rule.kind, Kind::Realigned);
-  EXPECT_EQ(rule.cfa_register, UnwindRule::kRbp);
+  EXPECT_EQ(rule.cfa_register, arch::kFp);
   EXPECT_EQ(rule.cfa_offset, -16);
   EXPECT_EQ(rule.saved, (std::array<std::int16_t, 6>{kSame, 0, -8, kSame, kSame, kSame}));
 }
@@ -147,7 +150,7 @@ TEST_F(UnwindRules, APltEntryHasOneMoreWordAfterItsPush) {
   for (int i = 0; i < 16; ++i) {
     const UnwindRule rule = ruleAt(frames["plt_entry"] + i);
     EXPECT_EQ(rule.kind, Kind::Offset);
-    EXPECT_EQ(rule.cfa_register, UnwindRule::kRsp);
+    EXPECT_EQ(rule.cfa_register, arch::kSp);
     EXPECT_EQ(rule.cfa_offset, i < 11 ? 8 : 16) << i;
   }
 }
@@ -197,7 +200,7 @@ TEST_F(UnwindRules, CorruptTablesGiveAWellFormedRuleOrNone) {
     peekBytes(original, tables, kBytes);
     for (int i = round % 32; i > 0; --i) tables[random() % kBytes] = std::byte(random());
     const UnwindRule rule = findUnwindRule(library, first_pc + random() % 128);
-    ASSERT_LT(rule.cfa_register, 16);
+    ASSERT_LT(rule.cfa_register, arch::Register::None);
     ++kinds[rule.kind];
   }
   EXPECT_GT(kinds[Kind::Offset], 0);

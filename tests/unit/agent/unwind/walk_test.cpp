@@ -5,8 +5,9 @@
 #include <random>
 #include <vector>
 
+#include "agent/arch/x86_64/decoder.h"
 #include "agent/os/fault_guard.h"
-#include "agent/unwind/x86_64/way_out.h"
+#include "agent/unwind/way_out.h"
 
 namespace jloupe::agent {
 namespace {
@@ -24,7 +25,7 @@ class Walks : public testing::Test {
   // Runs `code` from `offset`, with the stack pointer at a slot.
   WayOut leave(std::vector<std::uint8_t> code, std::size_t offset, std::size_t sp, Address fp) {
     const std::size_t size = code.size();
-    code.resize(size + kInstructionWindow, 0xf4);
+    code.resize(size + arch::kInstructionWindow, 0xf4);
     const Address start = addressOf(code.data());
     walk.stack = {slot(0), slot(0) + sizeof stack};
     walk.cursor.moveTo(Arrival::Sampled, start + offset, slot(sp), fp);
@@ -32,9 +33,9 @@ class Walks : public testing::Test {
   }
 
   void expectAtCaller(std::size_t sp) {
-    EXPECT_EQ(walk.lookahead.cursor().pc, kCaller);
-    EXPECT_EQ(walk.lookahead.cursor().sp(), slot(sp));
-    EXPECT_EQ(walk.lookahead.cursor().fp(), kCallersFp);
+    EXPECT_EQ(walk.lookahead.registers().pc, kCaller);
+    EXPECT_EQ(walk.lookahead.registers().sp(), slot(sp));
+    EXPECT_EQ(walk.lookahead.registers().fp(), kCallersFp);
   }
 
   const VmLayout vm{};

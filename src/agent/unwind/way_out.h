@@ -8,9 +8,9 @@ namespace jloupe::agent {
 
 enum class WayOut : std::uint8_t {
   NotFound,
-  Returns,      // The lookahead's cursor is at the caller.
+  Returns,      // The lookahead is at the caller.
   JumpsOnward,  // Likewise, by an indirect jump that keeps the return address.
-  BuildsFrame,  // It is at `mov rbp, rsp`, with the caller's rbp on top of the stack.
+  BuildsFrame,  // The lookahead is at Flow::Enter, with the frame record on top of the stack.
 };
 
 enum class AtEnter : std::uint8_t { Stop, GoOn };

@@ -1,6 +1,6 @@
 #include "agent/hotspot/debug_info.h"
-#include "agent/unwind/x86_64/compiled_frame.h"
-#include "agent/unwind/x86_64/steps.h"
+#include "agent/unwind/compiled_frame.h"
+#include "agent/unwind/steps.h"
 
 namespace jloupe::agent {
 namespace {
@@ -47,7 +47,7 @@ RecordId recordLocation(Walk& walk, Address blob) {
   bool is_whole =
       cursor.arrival == Arrival::FromAnchor || (!is_sampled && record.pc_offset == offset);
   if (!is_whole) {
-    if (!is_sampled && !followsCall(cursor.pc)) return RecordId::None;
+    if (!is_sampled && !arch::followsCall(cursor.pc)) return RecordId::None;
     is_whole = measureCompiledFrame(walk, blob).shape == Shape::Whole;
     if (offset < walk.vm.blob.frame_complete_offset.of(blob)) record = {};
   }
@@ -86,7 +86,7 @@ void passKnownCallers(Walk& walk) {
       break;
     walk.add(Frame::compiled(id), location.scope_count);
     sp = caller_sp;
-    pc = peek(sp - kWord);
+    pc = arch::withoutSignature(peek(sp - arch::kFrameRecordSize + arch::kReturnAddressInRecord));
   }
   if (sp != first_sp) leaveFrame(walk, sp);
 }

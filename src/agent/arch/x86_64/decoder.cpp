@@ -1,8 +1,8 @@
-#include "agent/unwind/x86_64/instruction.h"
+#include "agent/arch/x86_64/decoder.h"
 
 #include <string_view>
 
-namespace jloupe::agent {
+namespace jloupe::agent::arch {
 namespace {
 
 // What follows each opcode, sixteen to a row:
@@ -68,7 +68,7 @@ class Decoder {
  public:
   explicit Decoder(std::span<const std::uint8_t, kInstructionWindow> bytes) : bytes_(bytes) {}
 
-  Instruction decode() {
+  Decoded decode() {
     const char form = readOpcode(readPrefixes());
     if (form == '!') return {};
     result_.is_64_bit = (rex_ & kRexW) != 0;
@@ -128,11 +128,11 @@ class Decoder {
   char readEscapedOpcode() {
     const std::uint8_t second = next();
     if (second == 0x38 || second == 0x3a) {
-      result_.map = Instruction::Map::Other;
+      result_.map = Decoded::Map::Other;
       result_.opcode = next();
       return second == 0x3a ? 'B' : 'm';
     }
-    result_.map = Instruction::Map::TwoByte;
+    result_.map = Decoded::Map::TwoByte;
     result_.opcode = second;
     return kTwoByteForms[second];
   }
@@ -140,7 +140,7 @@ class Decoder {
   char readVectorOpcode(int map, int prefix_bytes_left) {
     constexpr std::uint8_t kVzeroupper = 0x77;
     position_ += prefix_bytes_left;
-    result_.map = Instruction::Map::Other;
+    result_.map = Decoded::Map::Other;
     result_.opcode = next();
     if (map == 1 && result_.opcode == kVzeroupper) return '.';
     return map == 3 || (map == 1 && kTwoByteForms[result_.opcode] == 'B') ? 'B' : 'm';
@@ -193,13 +193,13 @@ class Decoder {
   bool short_operand_ = false;
   bool short_address_ = false;
   bool repeat_not_equal_ = false;
-  Instruction result_;
+  Decoded result_;
 };
 
 }  // namespace
 
-Instruction decodeInstruction(std::span<const std::uint8_t, kInstructionWindow> bytes) {
+Decoded decodeInstruction(std::span<const std::uint8_t, kInstructionWindow> bytes) {
   return Decoder(bytes).decode();
 }
 
-}  // namespace jloupe::agent
+}  // namespace jloupe::agent::arch

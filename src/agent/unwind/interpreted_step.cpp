@@ -1,20 +1,14 @@
 #include "agent/hotspot/methods.h"
-#include "agent/unwind/x86_64/steps.h"
-#include "agent/unwind/x86_64/way_out.h"
+#include "agent/unwind/steps.h"
+#include "agent/unwind/way_out.h"
 
-// A method is entered with its Method* in rbx and the caller's sp in r13. Once its frame is built,
-// rbp points to it and r13 to the current bytecode.
+// A method is entered with its Method* and the sender's sp in registers. Once its frame is built,
+// the frame pointer points to it, and a register to the current bytecode.
 
 namespace jloupe::agent {
 namespace {
 
-// Below rbp.
-constexpr Address kCallerSpSlot = 1 * kWord;
-constexpr Address kMethodSlot = 3 * kWord;
-
-Address bytecodeSlot(const VmLayout& vm) {
-  return (vm.interpreter.frame_has_mirror ? 8 : 7) * kWord;
-}
+using arch::Flow;
 
 struct InterpreterPlace {
   Codelet codelet;
@@ -27,14 +21,13 @@ InterpreterPlace studyPlace(Walk& walk, Address pc) {
   bool before_enter = codelet.is_method_entry;
   bool after_leave = false;
   for (Address at = codelet.code.begin; at != 0 && at < pc;) {
-    const Instruction instruction = instructionAt(at);
-    if (instruction.length == 0) break;
-    const Flow flow = flowOf(instruction);
+    const auto [length, flow, target] = arch::instructionAt(at);
+    if (length == 0) break;
     if (flow == Flow::Enter) before_enter = false;
     if (flow == Flow::Leave) after_leave = true;
-    at += instruction.length;
+    at += length;
     if (flow == Flow::IndirectJump || flow == Flow::Return ||
-        (flow == Flow::Jump && !codelet.code.contains(at + instruction.immediate))) {
+        (flow == Flow::Jump && !codelet.code.contains(target))) {
       after_leave = false;
     }
   }
@@ -46,11 +39,11 @@ InterpreterPlace placeOf(Walk& walk, Address pc) {
                              [&] { return studyPlace(walk, pc); });
 }
 
-// Until the frame exists, rbp is the caller's and must not be read as this method's.
+// Until the frame exists, the frame pointer is the caller's and must not be read as this method's.
 Step stepWithoutFrame(Walk& walk, const InterpreterPlace& place) {
   const Codelet& codelet = place.codelet;
   Cursor& cursor = walk.cursor;
-  const Address method = cursor[Register::Rbx];
+  const Address method = cursor.method();
   if (codelet.is_method_entry &&
       codelet.code.contains(walk.vm.method.interpreter_entry.of(method))) {
     const RecordId record = recordMethod(walk.vm, walk.records, method);
@@ -59,13 +52,14 @@ Step stepWithoutFrame(Walk& walk, const InterpreterPlace& place) {
 
   const WayOut way = findWayOut(walk, codelet.code, AtEnter::Stop);
   if (way == WayOut::NotFound) return Step::stop(Mark::HalfBuiltFrame);
-  const Cursor& ahead = walk.lookahead.cursor();
+  const arch::Registers& ahead = walk.lookahead.registers();
   if (way == WayOut::BuildsFrame) {
-    cursor.moveTo(Arrival::FromJavaCall, walk.lookahead.load(ahead.sp() + kWord),
-                  ahead[Register::R13], walk.lookahead.load(ahead.sp()));
+    cursor.moveTo(Arrival::FromJavaCall,
+                  walk.lookahead.load(ahead.sp() + arch::kReturnAddressInRecord),
+                  walk.senderSp(ahead), walk.lookahead.load(ahead.sp() + arch::kCallerFpInRecord));
   } else {
-    // An entry that hands over to another keeps the caller's sp in r13 too.
-    const Address sp = place.before_enter ? ahead[Register::R13] : ahead.sp();
+    // An entry that hands over to another passes the sender's sp on.
+    const Address sp = place.before_enter ? walk.senderSp(ahead) : ahead.sp();
     cursor.moveTo(Arrival::FromJavaCall, ahead.pc, sp, ahead.fp());
   }
   return Step::next();
@@ -73,31 +67,34 @@ Step stepWithoutFrame(Walk& walk, const InterpreterPlace& place) {
 
 Step stepOverFrame(Walk& walk, bool is_being_built) {
   const Cursor& cursor = walk.cursor;
+  const arch::InterpreterFrame& frame = walk.vm.interpreter.frame;
   const Address fp = cursor.fp();
   if (fp < cursor.sp() || !walk.stack.contains(fp)) return Step::stop(Mark::UnreadableStack);
   const auto is_pushed = [&](Address slot) { return !is_being_built || fp - slot >= cursor.sp(); };
 
-  const Address method = is_pushed(kMethodSlot) ? peek(fp - kMethodSlot) : cursor[Register::Rbx];
+  const Address method =
+      is_pushed(frame.method_slot) ? peek(fp - frame.method_slot) : cursor.method();
   const RecordId id = recordMethod(walk.vm, walk.records, method);
   if (id == RecordId::None) return Step::stop(Mark::InvalidMethod);
 
-  // The frame's copy of r13 is only brought up to date for calls.
+  // The frame's copy of the bytecode register is only brought up to date for calls.
   const auto& record = walk.records.at<MethodRecord>(id);
   const Address bytecodes = record.const_method + walk.vm.method.const_method_size;
   std::int32_t index = kNoBytecodeIndex;
-  if (cursor[Register::R13] - bytecodes < record.code_size) {
-    index = static_cast<std::int32_t>(cursor[Register::R13] - bytecodes);
-  } else if (is_pushed(bytecodeSlot(walk.vm)) && (record.modifiers & kNativeModifier) == 0) {
-    const Address saved = peek(fp - bytecodeSlot(walk.vm)) - bytecodes;
+  if (cursor.bytecode() - bytecodes < record.code_size) {
+    index = static_cast<std::int32_t>(cursor.bytecode() - bytecodes);
+  } else if (is_pushed(frame.bytecode_slot) && (record.modifiers & kNativeModifier) == 0) {
+    const Address saved = peek(fp - frame.bytecode_slot) - bytecodes;
     if (saved >= record.code_size) return Step::stop(Mark::InvalidMethod);
     index = static_cast<std::int32_t>(saved);
   }
   walk.add(Frame::interpreted(id, index));
 
   const Address caller_sp =
-      is_pushed(kCallerSpSlot) ? peek(fp - kCallerSpSlot) : cursor[Register::R13];
+      is_pushed(frame.sender_sp_slot) ? peek(fp - frame.sender_sp_slot) : walk.senderSp(cursor);
   if (caller_sp <= fp) return Step::stop(Mark::UnreadableStack);
-  walk.cursor.moveTo(Arrival::FromJavaCall, peek(fp + kWord), caller_sp, peek(fp));
+  walk.cursor.moveTo(Arrival::FromJavaCall, peek(fp + arch::kReturnAddressInRecord), caller_sp,
+                     peek(fp + arch::kCallerFpInRecord));
   return Step::next();
 }
 
@@ -115,10 +112,11 @@ Step stepInterpreted(Walk& walk) {
 
 bool addInterpretedCaller(Walk& walk, Address fp) {
   constexpr std::uint8_t kMonitorEnter = 0xc2;
-  const RecordId id = recordMethod(walk.vm, walk.records, walk.stackWord(fp - kMethodSlot));
+  const arch::InterpreterFrame& frame = walk.vm.interpreter.frame;
+  const RecordId id = recordMethod(walk.vm, walk.records, walk.stackWord(fp - frame.method_slot));
   if (id == RecordId::None) return false;
   const auto& record = walk.records.at<MethodRecord>(id);
-  const Address bytecode = walk.stackWord(fp - bytecodeSlot(walk.vm));
+  const Address bytecode = walk.stackWord(fp - frame.bytecode_slot);
   const Address index = bytecode - record.const_method - walk.vm.method.const_method_size;
   if (index >= record.code_size || peek<std::uint8_t>(bytecode) == kMonitorEnter) return false;
   walk.add(Frame::interpreted(id, static_cast<std::int32_t>(index)));
@@ -137,8 +135,9 @@ Step stepUnpackedFrames(Walk& walk, Address array) {
       return Step::stop(Mark::Deoptimizing);
     }
     walk.add(Frame::interpreted(id, layout.bytecode_index.of(element)));
-    walk.cursor.moveTo(Arrival::FromJavaCall, walk.stackWord(fp + kWord),
-                       walk.stackWord(fp - kCallerSpSlot), walk.stackWord(fp));
+    walk.cursor.moveTo(Arrival::FromJavaCall, walk.returnAddressIn(fp),
+                       walk.stackWord(fp - walk.vm.interpreter.frame.sender_sp_slot),
+                       walk.callerFpIn(fp));
   }
   return Step::next();
 }

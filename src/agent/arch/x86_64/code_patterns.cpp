@@ -1,10 +1,11 @@
-#include "agent/unwind/x86_64/call_sites.h"
+#include "agent/arch/code_patterns.h"
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <string>
 
-namespace jloupe::agent {
+namespace jloupe::agent::arch {
 namespace {
 
 template <typename T>
@@ -19,6 +20,14 @@ bool startsWithFarCall(std::string_view code) {
   if (code.size() < 13 || !code.starts_with("\x49\xba")) return false;
   const std::string_view branch = code.substr(10, 3);
   return branch == "\x41\xff\xd2" || branch == "\x41\xff\xe2";
+}
+
+// Skips the instructions that make and end an empty frame: endbr64, push, mov and pop.
+std::string_view afterFrameInstructions(std::string_view code) {
+  for (const std::string_view instruction : {"\xf3\x0f\x1e\xfa", "\x55", "\x48\x89\xe5", "\x5d"}) {
+    if (code.starts_with(instruction)) code.remove_prefix(instruction.size());
+  }
+  return code;
 }
 
 }  // namespace
@@ -51,4 +60,16 @@ std::vector<PossibleTarget> possibleCallTargets(std::string_view code, Address s
   return targets;
 }
 
-}  // namespace jloupe::agent
+// Such a function is `mov eax, VALUE; ret`.
+bool onlyReturns(std::string_view code, std::optional<std::int32_t> value) {
+  code = afterFrameInstructions(code);
+  if (value) {
+    std::string move(1 + sizeof *value, '\xb8');
+    std::memcpy(&move[1], &*value, sizeof *value);
+    if (!code.starts_with(move)) return false;
+    code = afterFrameInstructions(code.substr(move.size()));
+  }
+  return code.starts_with('\xc3');
+}
+
+}  // namespace jloupe::agent::arch

@@ -1,42 +1,40 @@
-#include "agent/unwind/x86_64/compiled_frame.h"
+#include "agent/unwind/compiled_frame.h"
 
-#include "agent/unwind/x86_64/way_out.h"
+#include "agent/unwind/way_out.h"
 
 namespace jloupe::agent {
 namespace {
 
+using arch::Flow;
 using Shape = CompiledFrame::Shape;
 
-CompiledFrame withReturnAddressOnTop(Lookahead& ahead) {
-  const Cursor& cursor = ahead.cursor();
-  return {Shape::Changing, ahead.load(cursor.sp()), cursor.sp() + kWord, cursor.fp()};
+CompiledFrame calledFrom(const arch::Registers& caller) {
+  return {.shape = Shape::Changing,
+          .caller_pc = caller.pc,
+          .caller_sp = caller.sp(),
+          .caller_fp = caller.fp()};
 }
 
-CompiledFrame endingAt(const Lookahead& ahead, Address caller_sp, Shape shape) {
-  return {shape, ahead.load(caller_sp - kWord), caller_sp, ahead.load(caller_sp - 2 * kWord)};
+// The lookahead is where the method has built no frame yet, or has removed it.
+CompiledFrame withoutFrame(arch::Lookahead& ahead) {
+  ahead.returnToCaller();
+  return calledFrom(ahead.registers());
 }
 
-// C1 builds the frame a second time for a running loop, and does not say where that ends.
-Address endOfOsrPrologue(Address entry) {
-  constexpr int kMaxInstructions = 16;
-  Address pc = entry;
-  for (int count = 0; count < kMaxInstructions; ++count) {
-    const Instruction instruction = instructionAt(pc);
-    pc += instruction.length;
-    const bool is_arithmetic = instruction.is(0x81) || instruction.is(0x83);
-    if (is_arithmetic && instruction.other == Register::Rsp && !instruction.has_memory_operand) {
-      return pc;
-    }
-  }
-  return entry;
+CompiledFrame endingAt(const arch::Lookahead& ahead, Address caller_sp, Shape shape) {
+  const Address record = caller_sp - arch::kFrameRecordSize;
+  return {.shape = shape,
+          .caller_pc = ahead.load(record + arch::kReturnAddressInRecord),
+          .caller_sp = caller_sp,
+          .caller_fp = ahead.load(record + arch::kCallerFpInRecord)};
 }
 
 // A prologue's branches lead to slow paths or skip them, so it is read straight through.
-CompiledFrame finishPrologue(Lookahead& ahead, Address end, Address frame_size) {
-  while (ahead.cursor().pc < end) {
+CompiledFrame finishPrologue(arch::Lookahead& ahead, Address end, Address frame_size) {
+  while (ahead.registers().pc < end) {
     if (ahead.step().flow == Flow::Lost) return {};
   }
-  return endingAt(ahead, ahead.cursor().sp() + frame_size, Shape::Changing);
+  return endingAt(ahead, ahead.registers().sp() + frame_size, Shape::Changing);
 }
 
 // Reads on until the method returns or the stack pointer has been still for a while. Whatever is
@@ -44,16 +42,16 @@ CompiledFrame finishPrologue(Lookahead& ahead, Address end, Address frame_size) 
 CompiledFrame measureBody(Walk& walk, AddressRange body, Address frame_size) {
   constexpr int kStillInstructions = 24;
   constexpr int kMaxInstructions = 256;
-  Lookahead& ahead = walk.lookahead;
-  Cursor& cursor = ahead.cursor();
+  arch::Lookahead& ahead = walk.lookahead;
+  arch::Registers& cursor = ahead.registers();
   const Address start_sp = cursor.sp();
   Address highest_sp = start_sp;
 
   for (int count = 0, still = 0; count < kMaxInstructions && still < kStillInstructions; ++count) {
     const Address sp = cursor.sp();
-    const auto [flow, target] = ahead.step();
+    const auto [length, flow, target] = ahead.step();
     if (flow == Flow::Return || (flow == Flow::Jump && !body.contains(target))) {
-      CompiledFrame frame = withReturnAddressOnTop(ahead);
+      CompiledFrame frame = withoutFrame(ahead);
       if (frame.caller_sp == start_sp + frame_size) frame.shape = Shape::Whole;
       return frame;
     }
@@ -68,7 +66,7 @@ CompiledFrame measureBody(Walk& walk, AddressRange body, Address frame_size) {
     if (cursor.sp() > highest_sp) highest_sp = cursor.sp();
   }
   // Some string intrinsics keep one word pushed throughout a long loop. A frame is always aligned.
-  highest_sp += highest_sp % (2 * kWord);
+  highest_sp += highest_sp % arch::kStackAlignment;
   return endingAt(ahead, highest_sp + frame_size,
                   highest_sp == start_sp ? Shape::Whole : Shape::Changing);
 }
@@ -76,8 +74,7 @@ CompiledFrame measureBody(Walk& walk, AddressRange body, Address frame_size) {
 // A method handle's linker has no frame, but a collector's barrier may save registers in it.
 CompiledFrame measureLinker(Walk& walk, AddressRange code) {
   if (findWayOut(walk, code, AtEnter::GoOn) == WayOut::NotFound) return {};
-  const Cursor& caller = walk.lookahead.cursor();
-  return {Shape::Changing, caller.pc, caller.sp(), caller.fp()};
+  return calledFrom(walk.lookahead.registers());
 }
 
 }  // namespace
@@ -87,16 +84,17 @@ CompiledFrame measureCompiledFrame(Walk& walk, Address blob) {
   const Address pc = walk.cursor.pc;
   const Address code = walk.vm.blob.code.of(blob);
   const Address frame_size = walk.vm.blob.frame_words.of(blob) * kWord;
-  Lookahead& ahead = walk.lookahead;
+  arch::Lookahead& ahead = walk.lookahead;
   ahead.start(walk.cursor, walk.stack);
 
   // The first instruction is not read: it is overwritten when the method is made not entrant.
-  if (pc <= layout.verified_entry.of(blob)) return withReturnAddressOnTop(ahead);
+  if (pc <= layout.verified_entry.of(blob)) return withoutFrame(ahead);
   if (frame_size == 0) return measureLinker(walk, {code, blob + walk.vm.blob.size.of(blob)});
   if (layout.entry_bytecode_index.of(blob) != kNoBytecodeIndex) {
     const Address entry = layout.osr_entry.of(blob);
-    if (pc == entry) return withReturnAddressOnTop(ahead);
-    const Address end = endOfOsrPrologue(entry);
+    if (pc == entry) return withoutFrame(ahead);
+    // C1 builds the frame a second time for a running loop, and does not say where that ends.
+    const Address end = arch::endOfPrologue(entry);
     if (pc > entry && pc < end) return finishPrologue(ahead, end, frame_size);
   }
   const Address frame_complete = code + walk.vm.blob.frame_complete_offset.of(blob);
@@ -107,7 +105,9 @@ CompiledFrame measureCompiledFrame(Walk& walk, Address blob) {
 
   // The method calls the interpreter through stubs of its own.
   const Address handler = layout.exception_handler.of(blob);
-  if (pc < handler) return endingAt(ahead, walk.cursor.sp() + kWord + frame_size, Shape::Changing);
+  if (pc < handler) {
+    return endingAt(ahead, walk.cursor.sp() + arch::kPushedByCall + frame_size, Shape::Changing);
+  }
   if (pc < layout.deopt_handler.of(blob)) {
     return endingAt(ahead, walk.cursor.sp() + frame_size, Shape::Whole);
   }

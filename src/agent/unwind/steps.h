@@ -28,10 +28,11 @@ RecordId locateCompiledFrame(Walk& walk, Address blob);
 // Adds the interpreted frame at `fp`, which has made a call. False if it is no such frame.
 bool addInterpretedCaller(Walk& walk, Address fp);
 
-// Leaves a frame of a known size, which ends in the caller's rbp and the return address.
+// Leaves a frame of a known size, which ends in its frame record.
 inline void leaveFrame(Walk& walk, Address caller_sp) {
-  walk.cursor.moveTo(Arrival::FromJavaCall, walk.stackWord(caller_sp - kWord), caller_sp,
-                     walk.stackWord(caller_sp - 2 * kWord));
+  const Address record = caller_sp - arch::kFrameRecordSize;
+  walk.cursor.moveTo(Arrival::FromJavaCall, walk.returnAddressIn(record), caller_sp,
+                     walk.callerFpIn(record));
 }
 
 }  // namespace jloupe::agent

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "agent/arch/address.h"
 
-namespace jloupe::agent {
+// Searches in machine code that is safe to read, which each CPU's folder defines. They allocate.
+
+namespace jloupe::agent::arch {
 
 struct PossibleTarget {
   Address address;
@@ -19,4 +23,7 @@ struct PossibleTarget {
 // which is far quicker than decoding. So some addresses are from the middle of an instruction.
 std::vector<PossibleTarget> possibleCallTargets(std::string_view code, Address start);
 
-}  // namespace jloupe::agent
+// Whether the C function that `code` starts with does nothing but return `value`, or just return.
+bool onlyReturns(std::string_view code, std::optional<std::int32_t> value);
+
+}  // namespace jloupe::agent::arch

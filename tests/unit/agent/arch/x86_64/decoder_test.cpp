@@ -1,4 +1,4 @@
-#include "agent/unwind/x86_64/instruction.h"
+#include "agent/arch/x86_64/decoder.h"
 
 #include <Zydis/Zydis.h>
 #include <gnu/libc-version.h>
@@ -13,7 +13,7 @@
 #include "agent/native/library_table.h"
 #include "agent/os/fault_guard.h"
 
-namespace jloupe::agent {
+namespace jloupe::agent::arch {
 namespace {
 
 using Bytes = std::array<std::uint8_t, kInstructionWindow>;
@@ -33,7 +33,7 @@ class Instructions : public testing::Test {
         expected.meta.isa_ext == ZYDIS_ISA_EXT_KNC || expected.meta.isa_ext == ZYDIS_ISA_EXT_KNCV) {
       return 0;
     }
-    const Instruction actual = decodeInstruction(bytes);
+    const Decoded actual = decodeInstruction(bytes);
     const auto description = [&] {
       return ZydisMnemonicGetString(expected.mnemonic) + (" " + testing::PrintToString(bytes));
     };
@@ -124,4 +124,4 @@ TEST_F(Instructions, AreAtMostFifteenBytesLong) {
 }
 
 }  // namespace
-}  // namespace jloupe::agent
+}  // namespace jloupe::agent::arch

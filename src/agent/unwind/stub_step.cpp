@@ -1,5 +1,5 @@
-#include "agent/unwind/x86_64/steps.h"
-#include "agent/unwind/x86_64/way_out.h"
+#include "agent/unwind/steps.h"
+#include "agent/unwind/way_out.h"
 
 namespace jloupe::agent {
 namespace {
@@ -35,7 +35,7 @@ Step leaveDeoptimizer(Walk& walk, Address frame_size) {
   const Cursor& cursor = walk.cursor;
   if (cursor.arrival == Arrival::Sampled) return Step::stop(Mark::Deoptimizing);
   const bool is_anchored = cursor.arrival == Arrival::FromAnchor;  // The second call clears it.
-  leaveFrame(walk, is_anchored ? cursor.sp() + frame_size : cursor.fp() + 2 * kWord);
+  leaveFrame(walk, is_anchored ? cursor.sp() + frame_size : cursor.fp() + arch::kFrameRecordSize);
   if (!walk.code.interpreter().contains(cursor.pc)) {
     return is_anchored ? Step::next() : Step::stop(Mark::Deoptimizing);
   }
@@ -46,12 +46,12 @@ Step leaveDeoptimizer(Walk& walk, Address frame_size) {
 Step leaveByLookahead(Walk& walk, Address blob, BlobKind kind) {
   const WayOut way = findWayOut(walk, extentOf(walk, blob), AtEnter::GoOn);
   if (way == WayOut::NotFound) return Step::stop(Mark::HalfBuiltFrame);
-  walk.cursor = walk.lookahead.cursor();
-  // An adapter makes room for the interpreter's arguments, and passes the caller's own sp in r13.
+  walk.cursor = {walk.lookahead.registers(), Arrival::FromLeafCall};
+  // An adapter makes room for the interpreter's arguments, and passes the caller's own sp along.
   if (kind == BlobKind::Adapter && way == WayOut::JumpsOnward &&
       !walk.code.interpreter().contains(walk.cursor.pc) &&
       walk.cursor.pc != walk.call_stub_return) {
-    walk.cursor.set(Register::Rsp, walk.cursor[Register::R13]);
+    walk.cursor.set(arch::kSp, walk.senderSp(walk.cursor));
   }
   return Step::next();
 }
@@ -62,7 +62,7 @@ Step stepStub(Walk& walk, Address blob, BlobKind kind) {
   const Cursor& cursor = walk.cursor;
   const bool is_return =
       cursor.arrival != Arrival::Sampled && cursor.arrival != Arrival::FromAnchor;
-  if (is_return && !followsCall(cursor.pc)) {
+  if (is_return && !arch::followsCall(cursor.pc)) {
     // A virtual thread's last thawed frame returns to a stub that thaws more.
     return kind == BlobKind::Continuation ? stepFrozenFrames(walk) : Step::stop(Mark::UnknownCode);
   }
@@ -86,10 +86,10 @@ bool stepStubCalledByVm(Walk& walk) {
   if (blob == 0 || walk.code.kindOf(blob) != BlobKind::Stub ||
       walk.vm.blob.frame_words.of(blob) > 0 ||
       findWayOut(walk, extentOf(walk, blob), AtEnter::GoOn) != WayOut::Returns ||
-      walk.code.contains(walk.lookahead.cursor().pc) || !addStub(walk, blob)) {
+      walk.code.contains(walk.lookahead.registers().pc) || !addStub(walk, blob)) {
     return false;
   }
-  walk.cursor = walk.lookahead.cursor();
+  walk.cursor = {walk.lookahead.registers(), Arrival::FromLeafCall};
   return true;
 }
 
@@ -108,7 +108,7 @@ Step stepEntry(Walk& walk) {
   if (!walk.hasAnchor() || !addStub(walk, walk.code.blobAt(walk.cursor.pc))) {
     return Step::stop(Mark::UnreadableStack);
   }
-  leaveFrame(walk, fp + 2 * kWord);
+  leaveFrame(walk, fp + arch::kFrameRecordSize);
   walk.cursor.arrival = Arrival::FromLeafCall;
   return Step::next();
 }

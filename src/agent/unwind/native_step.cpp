@@ -1,15 +1,12 @@
 #include <cstddef>
 
 #include "agent/native/unwind_rule.h"
-#include "agent/unwind/x86_64/steps.h"
+#include "agent/unwind/steps.h"
 
 namespace jloupe::agent {
 namespace {
 
-constexpr std::array<Register, 16> kByDwarfNumber{
-    Register::Rax, Register::Rdx, Register::Rcx, Register::Rbx, Register::Rsi, Register::Rdi,
-    Register::Rbp, Register::Rsp, Register::R8,  Register::R9,  Register::R10, Register::R11,
-    Register::R12, Register::R13, Register::R14, Register::R15};
+using arch::Flow;
 
 UnwindRule ruleAt(RecordTable& records, const Library& library, Address pc) {
   const RecordKey key(RecordKey::Space::NativePc,
@@ -19,15 +16,15 @@ UnwindRule ruleAt(RecordTable& records, const Library& library, Address pc) {
 }
 
 bool isAnyReturnAddress(Walk& walk, Address pc) {
-  return (walk.code.contains(pc) || walk.libraries.find(pc) != nullptr) && followsCall(pc);
+  return (walk.code.contains(pc) || walk.libraries.find(pc) != nullptr) && arch::followsCall(pc);
 }
 
 Step applyRule(Walk& walk, const UnwindRule& rule) {
   Cursor& cursor = walk.cursor;
   const bool is_realigned = rule.kind == UnwindRule::Kind::Realigned;
-  Address caller_sp = cursor[kByDwarfNumber[rule.cfa_register]] + rule.cfa_offset;
+  Address caller_sp = cursor[rule.cfa_register] + rule.cfa_offset;
   if (is_realigned) caller_sp = walk.stackWord(caller_sp);
-  if (caller_sp <= cursor.sp() || !walk.stack.contains(caller_sp)) {
+  if (caller_sp < cursor.sp() + arch::kPushedByCall || !walk.stack.contains(caller_sp)) {
     return Step::stop(Mark::UnreadableStack);
   }
 
@@ -36,44 +33,42 @@ Step applyRule(Walk& walk, const UnwindRule& rule) {
     const std::int16_t place = rule.saved[index];
     if (place == UnwindRule::kSameValue) continue;
     // An epilogue's rule may still name a slot that it has popped. The kernel leaves those intact.
-    cursor.set(kByDwarfNumber[UnwindRule::kSavedRegisters[index]],
+    cursor.set(arch::kPreservedRegisters[index],
                place == UnwindRule::kLostValue ? 0 : walk.stackWord(saved_base + place));
   }
+  const bool is_in_link = arch::kHasLink && rule.return_address == UnwindRule::kSameValue;
+  cursor.pc = arch::withoutSignature(is_in_link ? cursor.link()
+                                                : walk.stackWord(caller_sp + rule.return_address));
   cursor.forgetScratchRegisters();
-  cursor.set(Register::Rsp, caller_sp);
-  cursor.pc = walk.stackWord(caller_sp - kWord);
+  cursor.set(arch::kSp, caller_sp);
   cursor.arrival = Arrival::FromLeafCall;
   return cursor.pc == 0 ? Step::stop(Mark::UnreadableStack) : Step::next();
 }
 
-// A walk from a system call has no rbp until it passes a function that saved it. The prologue says
-// how far above the stack pointer it is, unless the function has moved that since.
+// A walk from a system call has no frame pointer until it passes a function that saved it. The
+// prologue says how far above the stack pointer it is, unless the function has moved that since.
 void recoverFramePointer(Walk& walk, Address function) {
   constexpr int kMaxInstructions = 48;
   Cursor start;
   start.moveTo(Arrival::Sampled, function, walk.cursor.sp(), 0);
-  Lookahead& ahead = walk.lookahead;
+  arch::Lookahead& ahead = walk.lookahead;
   ahead.start(start, walk.stack);
   Address frame = 0;
   for (int count = 0; count < kMaxInstructions; ++count) {
     const Flow flow = ahead.step().flow;
-    if (flow == Flow::Enter) frame = ahead.cursor().sp();
+    if (flow == Flow::Enter) frame = ahead.registers().sp();
     if (flow != Flow::Enter && flow != Flow::Next) break;
   }
-  const Address fp = walk.cursor.sp() + (frame - ahead.cursor().sp());
-  if (frame != 0 && isAnyReturnAddress(walk, walk.stackWord(fp + kWord))) {
-    walk.cursor.set(Register::Rbp, fp);
+  const Address fp = walk.cursor.sp() + (frame - ahead.registers().sp());
+  if (frame != 0 && isAnyReturnAddress(walk, walk.returnAddressIn(fp))) {
+    walk.cursor.set(arch::kFp, fp);
   }
 }
 
-// A handler returns with the stack pointer at the context that the kernel saved.
+// A handler returns to the frame in which the kernel saved the interrupted registers.
 Step leaveSignalFrame(Walk& walk) {
-  const Address registers = walk.cursor.sp() + offsetof(ucontext_t, uc_mcontext.gregs);
-  for (std::size_t index = 0; index < Cursor::kContextSlots.size(); ++index) {
-    walk.cursor.set(static_cast<Register>(index),
-                    peek(registers + Cursor::kContextSlots[index] * kWord));
-  }
-  walk.cursor.pc = peek(registers + REG_RIP * kWord);
+  const Address context = walk.cursor.sp() + arch::kContextInSignalFrame;
+  walk.cursor.restore([&](std::size_t index) { return peek(context + index * kWord); });
   walk.cursor.arrival = Arrival::Sampled;
   return Step::next();
 }
@@ -82,19 +77,23 @@ Step leaveSignalFrame(Walk& walk) {
 // keeps a frame pointer.
 Step guessCaller(Walk& walk) {
   Cursor& cursor = walk.cursor;
-  if (const Address top = walk.stackWord(cursor.sp());
-      cursor.arrival == Arrival::Sampled && isAnyReturnAddress(walk, top)) {
-    cursor.moveTo(Arrival::FromLeafCall, top, cursor.sp() + kWord, cursor.fp());
-    return Step::next();
+  if (cursor.arrival == Arrival::Sampled) {
+    walk.lookahead.start(cursor, walk.stack);
+    walk.lookahead.returnToCaller();
+    if (const arch::Registers& caller = walk.lookahead.registers();
+        isAnyReturnAddress(walk, caller.pc)) {
+      cursor.moveTo(Arrival::FromLeafCall, caller.pc, caller.sp(), caller.fp());
+      return Step::next();
+    }
   }
-  // Code that leaves rbp alone would make this skip frames. Java frames must never be skipped, so
-  // it is tried only where an anchor says where they begin.
+  // Code that leaves the frame pointer alone would make this skip frames. Java frames must never be
+  // skipped, so it is tried only where an anchor says where they begin.
   const Address fp = cursor.fp();
   if ((walk.hasAnchor() || walk.thread == 0) && fp >= cursor.sp() &&
-      isAnyReturnAddress(walk, walk.stackWord(fp + kWord)) &&
-      !walk.code.contains(walk.stackWord(fp + kWord))) {
-    cursor.moveTo(Arrival::FromLeafCall, walk.stackWord(fp + kWord), fp + 2 * kWord,
-                  walk.stackWord(fp));
+      isAnyReturnAddress(walk, walk.returnAddressIn(fp)) &&
+      !walk.code.contains(walk.returnAddressIn(fp))) {
+    cursor.moveTo(Arrival::FromLeafCall, walk.returnAddressIn(fp), fp + arch::kFrameRecordSize,
+                  walk.callerFpIn(fp));
     return Step::next();
   }
   return Step::stop(Mark::NoUnwindInfo);
@@ -113,8 +112,8 @@ Step stepNative(Walk& walk) {
 
   const UnwindRule rule = ruleAt(walk.records, *library, pc);
   walk.add(Frame::native(static_cast<std::uint16_t>(library->id), rule.function_offset));
-  if (cursor.fp() == 0 && rule.kind == UnwindRule::Kind::Offset &&
-      kByDwarfNumber[rule.cfa_register] == Register::Rbp) [[unlikely]] {
+  if (cursor.fp() == 0 && rule.kind == UnwindRule::Kind::Offset && rule.cfa_register == arch::kFp)
+      [[unlikely]] {
     recoverFramePointer(walk, library->bias + rule.function_offset);
   }
   switch (rule.kind) {

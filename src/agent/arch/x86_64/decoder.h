@@ -3,31 +3,13 @@
 #include <cstdint>
 #include <span>
 
-namespace jloupe::agent {
+#include "agent/arch/instructions.h"
+#include "agent/arch/registers.h"
 
-// In the order of their encoding.
-enum class Register : std::uint8_t {
-  Rax,
-  Rcx,
-  Rdx,
-  Rbx,
-  Rsp,
-  Rbp,
-  Rsi,
-  Rdi,
-  R8,
-  R9,
-  R10,
-  R11,
-  R12,
-  R13,
-  R14,
-  R15,
-  None
-};
+namespace jloupe::agent::arch {
 
 // As much of an x86-64 instruction as it takes to follow the stack pointer through it.
-struct Instruction {
+struct Decoded {
   enum class Map : std::uint8_t { OneByte, TwoByte, Other };
 
   std::uint8_t length = 0;  // 0 if the bytes are no instruction.
@@ -53,6 +35,10 @@ struct Instruction {
 constexpr std::size_t kInstructionWindow = 16;
 
 // Signal-safe.
-Instruction decodeInstruction(std::span<const std::uint8_t, kInstructionWindow> bytes);
+Decoded decodeInstruction(std::span<const std::uint8_t, kInstructionWindow> bytes);
+Decoded decodeAt(Address pc);
 
-}  // namespace jloupe::agent
+// What neutral code sees of the instruction at `pc`.
+Instruction describe(const Decoded& instruction, Address pc);
+
+}  // namespace jloupe::agent::arch

@@ -1,9 +1,11 @@
-#include "agent/unwind/x86_64/way_out.h"
+#include "agent/unwind/way_out.h"
 
 #include <bitset>
 
 namespace jloupe::agent {
 namespace {
+
+using arch::Flow;
 
 // The longest intrinsics are unrolled hash functions of a few thousand instructions.
 constexpr int kMaxInstructions = 12000;
@@ -17,34 +19,24 @@ bool isReturnAddress(const Walk& walk, Address pc) {
   if (interpreter.contains(pc)) {
     return !codeletAt(walk.vm.interpreter, interpreter, pc).is_method_entry;
   }
-  return walk.code.contains(pc) && followsCall(pc);
-}
-
-void returnTo(Cursor& cursor, Address pc, Address sp) {
-  cursor.pc = pc;
-  cursor.arrival = Arrival::FromLeafCall;
-  cursor.set(Register::Rsp, sp);
-}
-
-void popReturnAddress(Lookahead& ahead) {
-  const Address sp = ahead.cursor().sp();
-  returnTo(ahead.cursor(), ahead.load(sp), sp + kWord);
+  return walk.code.contains(pc) && arch::followsCall(pc);
 }
 
 WayOut jumpIndirectly(Walk& walk, Address target) {
-  Lookahead& ahead = walk.lookahead;
-  const Address sp = ahead.cursor().sp();
-  const Address thrown_from = ahead.lastRdx();
+  arch::Lookahead& ahead = walk.lookahead;
+  const Address sp = ahead.registers().sp();
+  // A jump to an exception's handler comes just after the return address was popped.
+  const Address thrown_from = ahead.lastExceptionPc();
   if ((thrown_from == ahead.load(sp - kWord) || thrown_from == ahead.load(sp - 2 * kWord)) &&
       isReturnAddress(walk, thrown_from)) {
-    returnTo(ahead.cursor(), thrown_from, sp);
+    ahead.registers().pc = thrown_from;
     return WayOut::Returns;
   }
   if (isReturnAddress(walk, target)) {
-    returnTo(ahead.cursor(), target, sp);
+    ahead.registers().pc = target;
     return WayOut::Returns;
   }
-  popReturnAddress(ahead);
+  ahead.returnToCaller();
   return WayOut::JumpsOnward;
 }
 
@@ -53,14 +45,14 @@ WayOut jumpIndirectly(Walk& walk, Address target) {
 // The stack has the same shape on every path, so any path will do. Taking each branch on every
 // other visit gets out of any loop, and after a dead end it finds another path.
 WayOut findWayOut(Walk& walk, AddressRange code, AtEnter at_enter) {
-  Lookahead& ahead = walk.lookahead;
-  Cursor& cursor = ahead.cursor();
+  arch::Lookahead& ahead = walk.lookahead;
+  arch::Registers& cursor = ahead.registers();
   std::bitset<509> take_next_time;
   int dead_ends = 0;
 
   ahead.start(walk.cursor, walk.stack);
   for (int count = 0; count < kMaxInstructions; ++count) {
-    auto [flow, target] = ahead.step();
+    auto [length, flow, target] = ahead.step();
     if (flow == Flow::Branch) {
       auto take = take_next_time[cursor.pc % take_next_time.size()];
       flow = take ? Flow::Jump : Flow::Next;
@@ -68,11 +60,11 @@ WayOut findWayOut(Walk& walk, AddressRange code, AtEnter at_enter) {
     }
     if (flow == Flow::Enter) {
       if (at_enter == AtEnter::Stop) return WayOut::BuildsFrame;
-      cursor.set(Register::Rbp, cursor.sp());
+      cursor.set(arch::kFp, cursor.sp());
     } else if (flow == Flow::Jump && code.contains(target)) {
       cursor.pc = target;
     } else if (flow == Flow::Return || (flow == Flow::Jump && dead_ends >= kTriesForAReturn)) {
-      popReturnAddress(ahead);
+      ahead.returnToCaller();
       return WayOut::Returns;
     } else if (flow == Flow::IndirectJump) {
       return jumpIndirectly(walk, target);

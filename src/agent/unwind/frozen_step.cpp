@@ -6,14 +6,10 @@
 #include "agent/hotspot/continuations.h"
 #include "agent/hotspot/debug_info.h"
 #include "agent/hotspot/methods.h"
-#include "agent/unwind/x86_64/steps.h"
+#include "agent/unwind/steps.h"
 
 namespace jloupe::agent {
 namespace {
-
-// Below rbp.
-constexpr Address kFrozenCallerSpSlot = 1 * kWord;
-constexpr Address kFrozenLocalsSlot = 7 * kWord;
 
 // The thread's frames are in both places while the JVM freezes them.
 bool mayBeFreezing(const Walk& walk) {
@@ -41,25 +37,27 @@ Address addFrozenCompiledFrame(Walk& walk, Address pc, Address sp) {
 }
 
 bool addFramesOfChunk(Walk& walk, AddressRange frames) {
-  constexpr Address kLinkSize = 2 * kWord;  // The caller's rbp and the return address.
+  using arch::kFrameRecordSize;
   constexpr Address kMostArguments = 512 * kWord;
-  walk.stack = {frames.begin - kLinkSize, frames.end + kMostArguments};
+  const arch::InterpreterFrame& layout = walk.vm.interpreter.frame;
+  walk.stack = {frames.begin - kFrameRecordSize, frames.end + kMostArguments};
   Address sp = frames.begin;
   Address own_sp = sp;  // As the frame had it, before an interpreted callee took more room.
   while (sp < frames.end && !walk.isFull()) {
-    const Address pc = walk.stackWord(sp - kWord);
+    const Address record = sp - kFrameRecordSize;
+    const Address pc = walk.returnAddressIn(record);
     const Address before = sp;
     if (walk.code.interpreter().contains(pc)) {
-      const Address fp = sp - kLinkSize + walk.stackWord(sp - kLinkSize) * kWord;
+      const Address fp = record + walk.callerFpIn(record) * kWord;
       if (fp < sp || !addInterpretedCaller(walk, fp)) return false;
-      if (fp + (walk.stackWord(fp - kFrozenLocalsSlot) + 1) * kWord >= frames.end) return true;
-      own_sp = fp + walk.stackWord(fp - kFrozenCallerSpSlot) * kWord;
-      sp = fp + kLinkSize;
+      if (fp + (walk.stackWord(fp - layout.locals_slot) + 1) * kWord >= frames.end) return true;
+      own_sp = fp + walk.stackWord(fp - layout.sender_sp_slot) * kWord;
+      sp = fp + kFrameRecordSize;
     } else {
       const Address size = addFrozenCompiledFrame(walk, pc, own_sp);
       if (size == 0) return false;
       sp = own_sp += size;
-      if (sp >= frames.end - kLinkSize) return true;
+      if (sp >= frames.end - kFrameRecordSize) return true;
     }
     if (sp <= before) return false;
   }

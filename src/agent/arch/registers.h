@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cpu_registers.h>
+#include <ucontext.h>
+
+#include <array>
+#include <cstdint>
+
+#include "agent/arch/address.h"
+
+// <cpu_registers.h> lists the CPU's registers, with None last, and says which one has each role.
+
+namespace jloupe::agent::arch {
+
+// A call leaves its return address in the link register. Without one, it pushes the address.
+constexpr bool kHasLink = kLink != Register::None;
+constexpr Address kPushedByCall = kHasLink ? 0 : kWord;
+
+// The registers of one frame. One that is not known reads as zero, like memory that cannot be read.
+class Registers {
+ public:
+  // Takes all registers from an mcontext_t. `wordAt` gives the context's word with that index.
+  template <typename WordAt>
+  void restore(WordAt wordAt) {
+    pc = wordAt(kContextWordOfPc);
+    for (std::size_t index = 0; index < kCount; ++index) {
+      values_[index] = wordAt(kContextWords[index]);
+    }
+    forgotten_ = bit(Register::None);
+  }
+
+  [[nodiscard]] Address operator[](Register reg) const {
+    return (forgotten_ & bit(reg)) != 0 ? 0 : values_[static_cast<std::size_t>(reg) % kCount];
+  }
+  [[nodiscard]] Address sp() const { return (*this)[kSp]; }
+  [[nodiscard]] Address fp() const { return (*this)[kFp]; }
+  [[nodiscard]] Address link() const { return (*this)[kLink]; }
+  // The Method* with which HotSpot enters an interpreted method.
+  [[nodiscard]] Address method() const { return (*this)[kMethod]; }
+  // The address of the bytecode that the interpreter is at.
+  [[nodiscard]] Address bytecode() const { return (*this)[kBytecode]; }
+  // The return address with which HotSpot hands an exception to the caller.
+  [[nodiscard]] Address exceptionPc() const { return (*this)[kExceptionPc]; }
+
+  void set(Register reg, Address value) {
+    values_[static_cast<std::size_t>(reg) % kCount] = value;
+    forgotten_ &= ~bit(reg);
+  }
+
+  void forgetAll() { forgotten_ = ~std::uint64_t{0}; }
+
+  // Forgets the registers that a C function may change.
+  void forgetScratchRegisters() {
+    std::uint64_t kept = bit(kSp);
+    for (const Register reg : kPreservedRegisters) kept |= bit(reg);
+    forgotten_ |= ~kept;
+  }
+
+  Address pc = 0;
+
+ private:
+  static constexpr auto kCount = static_cast<std::size_t>(Register::None);
+  static constexpr std::uint64_t bit(Register reg) {
+    return std::uint64_t{1} << static_cast<int>(reg);
+  }
+
+  std::array<Address, kCount> values_{};
+  std::uint64_t forgotten_ = bit(Register::None);
+};
+
+}  // namespace jloupe::agent::arch

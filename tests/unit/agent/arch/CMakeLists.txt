@@ -1,0 +1,2 @@
+find_package(Zydis REQUIRED)
+jloupe_unit_test(agent/arch USES agent_native Zydis::Zydis)
