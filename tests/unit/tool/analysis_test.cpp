@@ -177,7 +177,7 @@ TEST_F(QualityOf, AFileWithoutSamplesSaysWhatItHoldsInstead) {
   const Profile profile =
       load(Chunk({.writer = Writer::Jdk}).event("jdk.FileRead", 0, varint(0)).finish());
   EXPECT_THAT(assessQuality(Selection(profile, {})).warnings,
-              ElementsAre(FieldsAre("no-samples", HasSubstr("jdk.FileRead"))));
+              ElementsAre(FieldsAre("no-samples", HasSubstr("jdk.FileRead"), "")));
 }
 
 }  // namespace
