@@ -18,6 +18,9 @@ inline constexpr std::string_view kLockEvent = "lock";
 inline constexpr std::string_view kCallsEvent = "calls";
 inline constexpr std::string_view kCountsEvent = "counts";
 inline constexpr std::string_view kCountersEvent = "counters";
+inline constexpr std::string_view kAllocationsEvent = "allocations";
+inline constexpr std::string_view kTlabEvent = "alloc-tlab";
+inline constexpr std::string_view kOldObjectsEvent = "old-objects";
 
 // In the order in which reports prefer them.
 std::span<const EventKind> eventKinds();

@@ -25,6 +25,26 @@ struct EventSetting {
   bool takes_call_options = false;  // `--calls-in` and its kin apply. One such event runs at most.
 };
 
+// What one record of an event stands for.
+enum class Records : std::uint8_t {
+  Samples,      // Many like it, so shares are estimates.
+  Calls,        // Calls, each of which was counted.
+  Allocations,  // Objects, each of which was counted.
+};
+
+// What a sample is about, besides its stack.
+enum class EventSubject : std::uint8_t {
+  None,
+  Class,        // Of an object or a lock, in the label `class`.
+  ThreadState,  // In the label `state`. Idle threads are sampled too.
+};
+
+// Which frame's line a sample is charged to.
+enum class Blame : std::uint8_t {
+  InnermostJavaFrame,
+  CallerOfWait,  // The innermost Java frame outside the JDK's code for locking and sleeping.
+};
+
 // Everything that the agent and the tool know about an event, apart from how it is captured.
 struct EventKind {
   std::string_view name;
@@ -32,6 +52,37 @@ struct EventKind {
   Unit unit = Unit::Nanoseconds;
   bool can_be_chosen = false;  // With `-e`. The other events come with one that can, or from files.
   EventSetting setting{};
+
+  Records records = Records::Samples;
+  EventSubject subject = EventSubject::None;
+  Blame blame = Blame::InnermostJavaFrame;
+  bool is_cpu_time = false;  // Its total can be held against the process's CPU time.
+  bool is_snapshot = false;  // It lists what was alive at the end, and a later list replaces it.
+  bool is_counter = false;   // A count that the kernel or the CPU keeps, so samples may skid.
+  std::string_view
+      derived_from{};  // The event whose samples it reuses, and whose losses it shares.
+
+  // Words for reports. Each has a neutral default.
+  std::string_view title{};             // The name in a sentence.
+  std::string_view after_amount{};      // As in "3 MB allocated".
+  std::string_view when_empty{};        // Why there are no samples, and what to do.
+  std::string_view for_more_samples{};  // An option, as in "Record with -i 1ms".
+
+  [[nodiscard]] constexpr bool isExact() const { return records != Records::Samples; }
+  [[nodiscard]] constexpr bool countsCalls() const { return records == Records::Calls; }
+  [[nodiscard]] constexpr bool timesCalls() const {
+    return countsCalls() && unit == Unit::Nanoseconds;
+  }
+  [[nodiscard]] constexpr bool hasClasses() const { return subject == EventSubject::Class; }
+  [[nodiscard]] constexpr bool hasStates() const { return subject == EventSubject::ThreadState; }
+  // Whether all that passes a threshold is recorded, with its measured time.
+  [[nodiscard]] constexpr bool hasThreshold() const {
+    return setting.kind == EventSetting::Kind::Threshold;
+  }
+  [[nodiscard]] constexpr std::string_view recordNoun() const {
+    if (records == Records::Allocations) return "allocation";
+    return countsCalls() ? "call" : "sample";
+  }
 };
 
 }  // namespace jloupe

@@ -59,7 +59,7 @@ void SampleSummer::takeNewSamples(Profile& profile) {
   }
   progress_.resize(profile.tracks.size());
   // Live objects are few, and a later file of their loop must be able to replace them.
-  const auto isSummed = [](const Track& track) { return !isOfLiveObjects(track.event); };
+  const auto isSummed = [](const Track& track) { return !track.kind().is_snapshot; };
   for (std::size_t i = 0; i < progress_.size(); ++i) {
     if (isSummed(profile.tracks[i])) takeFromTrack(profile.tracks[i], progress_[i]);
   }
@@ -124,14 +124,14 @@ void SampleSummer::takeFromTrack(Track& track, Progress& progress) const {
 
 // A sum keeps the time of its first sample.
 void SampleSummer::sum(Track& track) const {
-  using Key = std::tuple<std::int64_t, std::uint64_t, StackId, ThreadId, CodeId, ThreadState, bool>;
+  using Key = std::tuple<std::int64_t, std::uint64_t, StackId, ThreadId, CodeId, LabelSetId, bool>;
   absl::flat_hash_map<Key, std::uint32_t> places;
   places.reserve(track.samples.size());
   std::uint32_t kept = 0;
   for (Sample sample : track.samples) {
     sample.thread = stand_ins_[sample.thread];
     const Key key(time_step_ ? sample.time.time_since_epoch() / *time_step_ : 0, sample.address,
-                  sample.stack, sample.thread, sample.code, sample.state,
+                  sample.stack, sample.thread, sample.code, sample.labels,
                   matches_.passes(sample.time));
     const auto [place, is_new] = places.try_emplace(key, kept);
     if (is_new) {
@@ -142,6 +142,7 @@ void SampleSummer::sum(Track& track) const {
     first.weight += sample.weight;
     first.intervals += sample.intervals;
     first.records += sample.records;
+    first.duration += sample.duration;
   }
   track.samples.resize(kept);
 }

@@ -96,7 +96,7 @@ void writeCollapsed(const Selection& selection, const CollapsedOptions& options,
   IdVector<StackId, Line> first(stacks.size());
   std::map<std::pair<StackId, LabelId>, std::uint64_t> further;
   for (const Sample* sample : selection.samples()) {
-    const StackId stack = printed[sample->stack];
+    const StackId stack = printed[selection.stackOf(*sample)];
     const LabelId thread = labels[sample->thread];
     Line& line = first[stack];
     if (!line.used) line = {thread, 0, true};
@@ -105,7 +105,7 @@ void writeCollapsed(const Selection& selection, const CollapsedOptions& options,
   }
 
   const auto write = [&](LabelId thread, Stack stack, std::uint64_t count) {
-    if (count == 0 && isExact(selection.track().event)) return;  // Waiting is no call.
+    if (count == 0 && selection.track().kind().isExact()) return;  // Waiting is no call.
     out.write(labels[thread]);
     for (const FrameId frame : stack.first(stack.size() - 1)) out.write(labels[labels[frame]]);
     const std::string_view leaf = labels[labels[stack.back()]];

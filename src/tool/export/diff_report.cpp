@@ -42,7 +42,8 @@ class DiffTables {
 
   void write() {
     if (diff_.measure == Measure::Time)
-      writeTable("Whole program", {{fmt::format("all {}s", recordNoun(diff_.event)), diff_.whole}});
+      writeTable("Whole program",
+                 {{fmt::format("all {}s", kindOfEvent(diff_.event).recordNoun()), diff_.whole}});
     writeTable("Self, by method", selfRows());
     writeTable("Total, by method (significant only)", totalRows());
     writeTable("Self, by line (significant only)", lineRows());
@@ -153,15 +154,15 @@ std::string describeIntervals(const Diff& diff) {
 }  // namespace
 
 std::vector<std::string> describeDiff(const Diff& diff) {
+  const EventKind& kind = kindOfEvent(diff.event);
   const auto side = [&](const DiffSide& runs) {
     return fmt::format("{} with {}", formatCount(runs.files.size(), "run"),
-                       formatCount(runs.samples, recordNoun(diff.event)));
+                       formatCount(runs.samples, kind.recordNoun()));
   };
-  const std::string event = diff.event == kCpuEvent ? "CPU" : printable(diff.event);
+  const std::string event = printable(titleOfEvent(diff.event));
   std::string subject = diff.unit == Unit::Samples ? "samples" : event;
   if (diff.unit == Unit::Nanoseconds) subject += " time";
-  if (diff.event == kCallsEvent) subject = "time in calls";
-  if (diff.event == kCountsEvent) subject = "calls";
+  if (kind.countsCalls()) subject = kind.timesCalls() ? "time in calls" : "calls";
   return {fmt::format("Base: {}. New: {}.", side(diff.base), side(diff.candidate)),
           fmt::format("Values are {}the {} of an average run.",
                       diff.measure == Measure::Share ? "shares of " : "", subject),

@@ -19,10 +19,10 @@ ProtobufTables::ProtobufTables(const Selection& selection) : functions_(1), loca
   std::vector<Sum> each;
   each.reserve(selection.samples().size());
   for (const Sample* sample : selection.samples()) {
-    std::int32_t& index = indices[sample->stack];
+    std::int32_t& index = indices[selection.stackOf(*sample)];
     if (index == 0) {
       leaf_first.clear();
-      for (const FrameId frame : profile.stacks[sample->stack]) {
+      for (const FrameId frame : profile.stacks[selection.stackOf(*sample)]) {
         if (locations[frame] == none) locations[frame] = locationOf(profile, profile.stacks[frame]);
         leaf_first.push_back(locations[frame]);
       }

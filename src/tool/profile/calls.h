@@ -8,7 +8,6 @@
 #include <tuple>
 #include <vector>
 
-#include "common/events/catalog.h"
 #include "common/events/skip_kind.h"
 #include "tool/profile/ids.h"
 
@@ -16,18 +15,6 @@
 // with the number of calls or objects as the records.
 
 namespace jloupe::tool {
-
-inline constexpr std::string_view kAllocationsEvent = "allocations";  // The leaf is the class.
-
-constexpr bool isExact(std::string_view event) {
-  return event == kCallsEvent || event == kCountsEvent || event == kAllocationsEvent;
-}
-
-// What a record of that event is.
-constexpr const char* recordNoun(std::string_view event) {
-  if (event == kAllocationsEvent) return "allocation";
-  return isExact(event) ? "call" : "sample";
-}
 
 // The leaf under a method that was off the CPU.
 inline constexpr std::string_view kWaitingFrame = "(waiting)";

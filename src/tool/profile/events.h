@@ -4,28 +4,26 @@
 #include <string_view>
 
 #include "common/events/catalog.h"
-#include "tool/profile/calls.h"
-
-// The names of the tracks that mean the same whoever recorded them.
 
 namespace jloupe::tool {
 
-// The JDK's own. The first is only for a recording that has `alloc` too.
-inline constexpr std::string_view kTlabEvent = "alloc-tlab";
-inline constexpr std::string_view kOldObjectsEvent = "old-objects";
+// The catalog's row. Any other name gets the kind of an event that perf or another profiler counts.
+inline const EventKind& kindOfEvent(std::string_view event) {
+  static constexpr EventKind kCounter{
+      .name = "", .unit = Unit::Events, .is_counter = true, .for_more_samples = "-i 1ms"};
+  const EventKind* kind = findEventKind(event);
+  return kind == nullptr ? kCounter : *kind;
+}
+
+// The event's name as a sentence spells it.
+inline std::string_view titleOfEvent(std::string_view event) {
+  const std::string_view title = kindOfEvent(event).title;
+  return title.empty() ? event : title;
+}
 
 // The track that has the same samples, weighed in objects.
 inline std::string objectsOf(std::string_view event) {
   return std::string(event) + "-objects";
-}
-
-constexpr bool isOfLiveObjects(std::string_view event) {
-  return event == kLiveEvent || event == "live-objects" || event == kOldObjectsEvent;
-}
-
-// Whether each stack ends in the class of an object or a lock.
-constexpr bool endsInClass(std::string_view event) {
-  return event.starts_with(kAllocEvent) || isOfLiveObjects(event) || event == kLockEvent;
 }
 
 }  // namespace jloupe::tool

@@ -13,6 +13,7 @@ enum class StackId : std::uint32_t {};
 enum class ThreadId : std::uint32_t {};
 enum class RecordingId : std::uint32_t {};
 enum class CodeId : std::uint32_t {};
+enum class LabelSetId : std::uint32_t {};
 
 // A vector that only its own kind of id can index.
 template <typename Id, typename Value>

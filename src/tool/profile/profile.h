@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "common/jvm/thread_role.h"
-#include "common/jvm/thread_state.h"
 #include "tool/profile/calls.h"
 #include "tool/profile/code.h"
 #include "tool/profile/code_log.h"
 #include "tool/profile/events.h"
 #include "tool/profile/ids.h"
+#include "tool/profile/labels.h"
 #include "tool/profile/stacks.h"
 #include "tool/profile/units.h"
 #include "tool/profile/usage.h"
@@ -29,9 +29,10 @@ struct Sample {
   StackId stack{};
   ThreadId thread{};
   CodeId code = kNoCode;  // That holds the address.
-  ThreadState state = ThreadState::Unknown;
+  LabelSetId labels = kNoLabels;
   std::uint64_t intervals = 1;  // How many sampling intervals it stands for.
   std::uint64_t records = 1;    // More than one where equal samples were summed.
+  Duration duration{};          // How long a wait lasted. 0 for a sample of one moment.
 };
 
 struct Tally {
@@ -61,6 +62,7 @@ struct Track {
   std::vector<ThreadSum> thread_sums{};
   std::uint64_t summed_coarse_value = 0;  // Of selected samples whose coarse code was not kept.
 
+  [[nodiscard]] const EventKind& kind() const { return kindOfEvent(event); }
   [[nodiscard]] std::uint64_t records() const;  // The sum of the samples' records.
 };
 
@@ -70,6 +72,7 @@ struct Thread {
   ThreadRole role{};
   RecordingId recording{};
   std::uint64_t java_id = 0;
+  LabelSetId labels = kNoLabels;  // They hold for all its samples.
 };
 
 struct Warning {
@@ -158,10 +161,13 @@ struct Recording {
   std::set<std::string> chosen_threads;  // Globs. Empty if all were recorded.
   Usage usage;
   std::optional<CallSetup> calls;
+  LabelMap labels;  // They hold for all its samples.
 };
 
 struct Profile {
-  Stacks stacks;
+  // A Selection adds the stacks that it shows. No id ever changes its meaning.
+  mutable Stacks stacks;
+  LabelSets labels;
   IdVector<ThreadId, Thread> threads;
   IdVector<RecordingId, Recording> recordings;
   IdVector<CodeId, Code> code;

@@ -20,7 +20,7 @@ std::vector<std::string> eventsToShow(const Profile& profile, const std::string&
   }
   if (!events.empty()) return events;
   for (const Track& track : profile.tracks) {
-    events.insert(track.event == kCpuEvent ? events.begin() : events.end(), track.event);
+    events.insert(track.kind().is_cpu_time ? events.begin() : events.end(), track.event);
   }
   if (events.empty()) events.emplace_back(kCpuEvent);
   return events;

@@ -110,7 +110,7 @@ CodeTables codeTables(std::span<const Selection> events, const IdVector<MethodId
   SourceRows lines;
   for (std::size_t event = 0; event < events.size(); ++event) {
     for (const Sample* sample : events[event].samples()) {
-      const Stack frames = framesOfInstruction(stacks, sample->stack);
+      const Stack frames = framesOfInstruction(stacks, events[event].stackOf(*sample));
       const Code* code = sample->code == kNoCode ? nullptr : &profile.code[sample->code];
       if (!std::ranges::any_of(frames, isChosen) && (code == nullptr || !chosen[code->name]))
         continue;
@@ -137,6 +137,8 @@ CodeTables codeTables(std::span<const Selection> events, const IdVector<MethodId
 }
 
 bool isInCompiledCode(const Profile& profile, const Sample& sample) {
+  // The agent keeps the code of a sampled instruction, and not that around an object or a lock.
+  if (profile.labels.find(sample.labels, kClassLabel)) return false;
   if (sample.code != kNoCode) return profile.code[sample.code].kind == CodeKind::Compiled;
   const FrameKind kind = profile.stacks[profile.stacks[sample.stack].back()].kind;
   return isFrameOfJava(kind) && kind != FrameKind::Interpreted;

@@ -66,7 +66,7 @@ void Comparison::addRun(Side side, const std::string& file, const Selection& run
   IdVector<StackId, std::uint64_t> of_jvm(stacks.size());
   for (const Sample* sample : run.samples()) {
     const bool is_own = run.profile().threads[sample->thread].role != ThreadRole::Application;
-    if (is_own) of_jvm[sample->stack] += sample->weight;
+    if (is_own) of_jvm[run.stackOf(*sample)] += sample->weight;
   }
   for (const WeightedStack& stack : run.stacks()) {
     stack_of_jvm_ = of_jvm[stack.id];
@@ -159,7 +159,7 @@ Diff Comparison::finish() && {
                               side == Side::Base ? "base" : "new"),
                   "A glob must match a whole name, as in '*HashMap*'.");
   }
-  if (isExact(diff_.event)) {
+  if (kindOfEvent(diff_.event).isExact()) {
     diff_.precision =
         diff_.unit == Unit::Nanoseconds ? Precision::ExactTimes : Precision::ExactCounts;
   }

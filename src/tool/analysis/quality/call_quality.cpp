@@ -60,7 +60,7 @@ std::vector<Warning> callWarnings(const Selection& selection) {
     for (const SkippedCode& code : recording.calls->skipped) skipped.push_back(&code);
   }
   std::vector<Warning> warnings;
-  if (!isExact(selection.track().event)) {
+  if (!selection.track().kind().isExact()) {
     if (has_probes) {
       warnings.push_back({"probes-in-samples",
                           "Calls were counted meanwhile, which slows small methods most. "

@@ -36,17 +36,14 @@ constexpr auto kClocks = std::to_array<ClockRow>({
      "stand for several intervals"},
     {"jfr-period", "a look at a few Java threads each period, whether or not they had a CPU"},
     {"jfr-cpu-time", "a timer on each Java thread's CPU time"},
-    {"wall", "a look at each thread, whether it runs or waits"},
-    {"lock", "each wait for a lock that ended, and was not shorter than the threshold"},
-    {"alloc", "objects chosen at random by their size, each standing for many"},
-    {"live", "those sampled objects that outlived a collection"},
 });
 
-std::string_view meaningOf(std::string_view clock, bool is_counted) {
-  if (is_counted && clock.starts_with("perf"))
+std::string_view meaningOf(const Sampling& sampling, const EventKind& kind) {
+  const std::string_view clock = sampling.clock;
+  if (sampling.period > 0 && clock.starts_with("perf"))
     return clock == "perf-user" ? "in user code only" : "in user code and the kernel";
   const auto* row = std::ranges::find(kClocks, clock, &ClockRow::clock);
-  return row == kClocks.end() ? "" : row->meaning;
+  return row == kClocks.end() ? kind.description : row->meaning;
 }
 
 bool isAboutInput(const Warning& warning) {
@@ -58,7 +55,8 @@ std::set<std::string> eventsWithoutSamples(const Profile& profile) {
   std::set<std::string> events;
   for (const Recording& recording : profile.recordings) {
     for (const auto& [event, sampling] : recording.sampling) {
-      if (recording.recorder == Recorder::Jloupe && event != kCpuEvent) events.insert(event);
+      if (recording.recorder == Recorder::Jloupe && !kindOfEvent(event).is_cpu_time)
+        events.insert(event);
     }
   }
   for (const Track& track : profile.tracks) {
@@ -73,15 +71,21 @@ bool wasRefused(const Profile& profile, std::string_view event) {
   });
 }
 
+std::string adviseOnMoreSamples(const EventKind& kind) {
+  if (!kind.for_more_samples.empty()) {
+    return fmt::format("Record for longer, or with {}.", kind.for_more_samples);
+  }
+  if (kind.setting.kind == EventSetting::Kind::None) return "Record for longer.";
+  return fmt::format("Record for longer, or with a smaller --{}.", kind.setting.option);
+}
+
 std::string describeEmptyEvent(const Profile& profile, std::string_view event) {
   if (wasRefused(profile, event)) return fmt::format("{} could not be started.", event);
-  if (event == kLockEvent) return "No thread waited for a lock for as long as the threshold.";
-  if (event == kLiveEvent) {
-    return "No sampled object outlived a collection. For small leaks, record for longer, or with "
-           "--alloc 16k.";
-  }
-  if (event == kAllocEvent) {
-    return "No object was sampled for alloc. Record for longer, or with --alloc 16k.";
+  const EventKind& kind = kindOfEvent(event);
+  if (!kind.when_empty.empty()) return std::string(kind.when_empty);
+  if (!kind.is_counter) {
+    return fmt::format("The recording holds no samples of {}. {}", event,
+                       adviseOnMoreSamples(kind));
   }
   return fmt::format(
       "The recording holds no samples of {}: it was too rare, or this machine does not count it. "
@@ -96,11 +100,11 @@ Warning noSamples(const Selection& selection) {
         "no-match",
         fmt::format("None of the {} passes the filters. A glob must match a whole name, as in "
                     "'*HashMap*', and times run from 0 to {}.",
-                    formatCount(selection.track().records(), recordNoun(selection.track().event)),
+                    formatCount(selection.track().records(), selection.track().kind().recordNoun()),
                     formatDuration(profile.duration()))};
   }
-  if (isExact(selection.track().event)) return explainNoCalls(profile);
-  if (isOfLiveObjects(selection.track().event)) {
+  if (selection.track().kind().isExact()) return explainNoCalls(profile);
+  if (selection.track().kind().is_snapshot) {
     if (std::optional<Warning> cause = explainNoSurvivors(profile)) return *std::move(cause);
   }
   if (std::ranges::any_of(profile.recordings,
@@ -131,7 +135,7 @@ Warning noSamples(const Selection& selection) {
 class Assessment {
  public:
   explicit Assessment(const Selection& selection)
-      : selection_(selection), is_cpu_(selection.track().event == kCpuEvent) {}
+      : selection_(selection), kind_(selection.track().kind()) {}
 
   Quality run() && {
     quality_.warnings = inputWarnings(selection_);
@@ -145,7 +149,7 @@ class Assessment {
     std::ranges::copy(callWarnings(selection_), std::back_inserter(quality_.warnings));
     std::ranges::copy(liveWarnings(selection_), std::back_inserter(quality_.warnings));
     measureRecordings();
-    if (!isExact(selection_.track().event)) {
+    if (!kind_.isExact()) {
       measureStacks();
       checkSampleCount();
     }
@@ -169,7 +173,7 @@ class Assessment {
     auto total = totals.begin();
     for (const Recording& recording : profile.recordings) {
       const Tally& sampled = *total++;
-      if (is_cpu_) {
+      if (kind_.is_cpu_time) {
         for (const auto& [cause, tally] : recording.lost) quality_.lost.by_cause[cause] += tally;
         if (recording.process_time && recording.chosen_threads.empty()) {
           if (!quality_.coverage) quality_.coverage.emplace();
@@ -183,18 +187,15 @@ class Assessment {
       const Sampling& sampling = entry->second;
       if (sampling.interval_is_assumed) assumed_interval_ = sampling.interval;
       longest_interval_ = std::max(longest_interval_, sampling.interval);
-      const ClockUse use{recording.recorder, sampling.clock,
-                         sampling.interval,  meaningOf(sampling.clock, sampling.period > 0),
-                         sampling.period,    sampling.precision};
+      const ClockUse use{recording.recorder,         sampling.clock,  sampling.interval,
+                         meaningOf(sampling, kind_), sampling.period, sampling.precision};
       if (std::ranges::count(quality_.clocks, use) == 0) quality_.clocks.push_back(use);
     }
   }
 
   void countDropped(const Recording& recording) {
-    std::string_view event = selection_.track().event;
-    if (event.ends_with("-objects")) event = event.substr(0, event.find('-'));
-    // Live objects are sampled as allocations first.
-    for (const std::string_view source : {event, event == kLiveEvent ? kAllocEvent : ""}) {
+    for (std::string_view source = selection_.track().event; !source.empty();
+         source = kindOfEvent(source).derived_from) {
       if (const auto found = recording.dropped.find(source); found != recording.dropped.end()) {
         for (const auto& [cause, tally] : found->second) quality_.lost.by_cause[cause] += tally;
       }
@@ -226,15 +227,13 @@ class Assessment {
 
   void checkSampleCount() {
     const std::uint64_t samples = selection_.total().samples;
-    const std::string& event = selection_.track().event;
-    const bool has_every_wait = event == kLockEvent && quality_.thinned == 0;
+    const bool has_every_wait = kind_.hasThreshold() && quality_.thinned == 0;
     if (samples == 0 || has_every_wait) return;
     quality_.margin = 1.96 * std::sqrt(0.25 / static_cast<double>(samples));
     if (samples >= kEnoughSamples) return;
-    warn("few-samples",
-         fmt::format("Only {}: a share may be off by {:.0f} points. Record for longer, or with {}.",
-                     formatCount(samples, "sample"), 100 * quality_.margin,
-                     endsInClass(event) ? "--alloc 16k" : "-i 1ms"));
+    warn("few-samples", fmt::format("Only {}: a share may be off by {:.0f} points. {}",
+                                    formatCount(samples, "sample"), 100 * quality_.margin,
+                                    adviseOnMoreSamples(kind_)));
   }
 
   void checkCoverage() {
@@ -310,9 +309,10 @@ class Assessment {
 
   void checkOtherEvents() {
     for (const std::string& event : eventsWithoutSamples(selection_.profile())) {
-      if (event == selection_.track().event || event == kLockEvent) continue;
-      const auto cause =
-          event == kLiveEvent ? explainNoSurvivors(selection_.profile()) : std::nullopt;
+      const EventKind& kind = kindOfEvent(event);
+      // That nothing passed a threshold is good news.
+      if (event == selection_.track().event || kind.hasThreshold()) continue;
+      const auto cause = kind.is_snapshot ? explainNoSurvivors(selection_.profile()) : std::nullopt;
       warn("empty-event", cause ? cause->message : describeEmptyEvent(selection_.profile(), event));
     }
   }
@@ -346,16 +346,16 @@ class Assessment {
     }
     if (uses(Recorder::Jdk)) {
       const bool periodic = std::ranges::count(quality_.clocks, "jfr-period", &ClockUse::clock) > 0;
-      warn("java-threads-only",
-           fmt::format("The JDK's recorder shows no GC or JIT threads and no native frames, and "
-                       "cuts stacks at 64 frames by default.{} `jloupe record` shows all of it.",
-                       periodic && is_cpu_ ? " It also misses time in native code." : ""));
+      warn(
+          "java-threads-only",
+          fmt::format("The JDK's recorder shows no GC or JIT threads and no native frames, and "
+                      "cuts stacks at 64 frames by default.{} `jloupe record` shows all of it.",
+                      periodic && kind_.is_cpu_time ? " It also misses time in native code." : ""));
     }
     const bool estimated = std::ranges::any_of(quality_.clocks, [](const ClockUse& use) {
       return use.recorder != Recorder::Jloupe && use.clock != "jfr-cpu-time";
     });
-    if (estimated && selection_.track().unit == Unit::Nanoseconds &&
-        selection_.track().event != kLockEvent) {
+    if (estimated && selection_.track().unit == Unit::Nanoseconds && !kind_.hasThreshold()) {
       warn("estimated-time",
            "Times are samples times the interval. The recording does not say how many samples were "
            "missed, so trust the shares more than the times.");
@@ -372,7 +372,7 @@ class Assessment {
   }
 
   const Selection& selection_;
-  bool is_cpu_;
+  const EventKind& kind_;
   Quality quality_;
   std::set<std::string> chosen_threads_;
   std::uint64_t system_time_ = 0;

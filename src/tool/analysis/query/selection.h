@@ -14,12 +14,12 @@ namespace jloupe::tool {
 struct Filter {
   std::string event;  // Empty for cpu, else the first.
   std::vector<ThreadRole> roles;
-  std::vector<std::string> processes;  // Globs, as are the next three. For a pid or a main class.
-  std::vector<std::string> threads;
-  std::vector<std::string> include;
-  std::vector<std::string> exclude;
-  std::optional<Duration> from;  // Since the start of the recording.
-  std::optional<Duration> to;    // Not included.
+  std::vector<std::string> processes;  // Globs for a pid or a main class.
+  std::vector<std::string> threads;    // Globs for a name.
+  std::vector<std::string> include;    // Globs for a frame.
+  std::vector<std::string> exclude;    // Globs for a frame.
+  std::optional<Duration> from;        // Since the start of the recording.
+  std::optional<Duration> to;          // Not included.
   std::vector<std::string>
       include_on{};  // Globs. If there are any, `include` is only for those threads.
   std::vector<ThreadState> states{};  // Of wall samples. With these, `wall` is the default event.
@@ -54,15 +54,21 @@ class SampleMatcher {
   [[nodiscard]] bool passes(Instant time) const { return time >= from_ && time < to_; }
   [[nodiscard]] bool operator()(const Sample& sample) const {
     return passes(sample.thread) && passesStack(sample) && passes(sample.time) &&
-           (filter_.states.empty() || std::ranges::count(filter_.states, sample.state) > 0);
+           label_sets_[sample.labels].has_wanted_state;
   }
 
  private:
   static constexpr std::uint8_t kIncluded = 1;
   static constexpr std::uint8_t kExcluded = 2;
 
+  struct LabelSetVerdict {
+    std::uint8_t leaf = 0;  // Of the frame that the set adds to a stack.
+    bool has_wanted_state = true;
+  };
+
+  [[nodiscard]] std::uint8_t judgeFrame(std::string_view name) const;
   [[nodiscard]] bool passesStack(const Sample& sample) const {
-    const std::uint8_t verdict = stacks_[sample.stack];
+    const std::uint8_t verdict = stacks_[sample.stack] | label_sets_[sample.labels].leaf;
     return verdict == kIncluded || (verdict == 0 && !needs_inclusion_[sample.thread]);
   }
 
@@ -71,6 +77,7 @@ class SampleMatcher {
   IdVector<ThreadId, bool> threads_;
   IdVector<MethodId, std::uint8_t> methods_;
   IdVector<StackId, std::uint8_t> stacks_;
+  IdVector<LabelSetId, LabelSetVerdict> label_sets_;
   Instant from_;
   Instant to_;
 };
@@ -95,6 +102,12 @@ class Selection {
   [[nodiscard]] const Tally& total() const { return total_; }
   [[nodiscard]] const std::vector<WeightedStack>& stacks() const { return stacks_; }
 
+  // The stack that views and formats show for a sample of the track. It ends in the sample's class,
+  // if the sample has one.
+  [[nodiscard]] StackId stackOf(const Sample& sample) const {
+    return shown_stacks_.empty() ? sample.stack : shown_stacks_[&sample - track_.samples.data()];
+  }
+
   // The same filter on another event. Nothing if the profile lacks that.
   [[nodiscard]] std::optional<Selection> beside(std::string_view event) const;
 
@@ -111,6 +124,7 @@ class Selection {
   Filter filter_;
   const Track& track_;
   std::vector<const Sample*> samples_;
+  std::vector<StackId> shown_stacks_;  // By sample of the track. Empty if none has a class.
   Tally total_;
   std::vector<WeightedStack> stacks_;
 };

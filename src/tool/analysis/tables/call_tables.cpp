@@ -37,7 +37,7 @@ void addSampledTime(const Selection& selection, std::vector<CallRow>& rows) {
 
 std::vector<CallRow> callTable(const Selection& selection) {
   const Stacks& stacks = selection.profile().stacks;
-  const bool is_timed = selection.track().event == kCallsEvent;
+  const bool is_timed = selection.track().kind().timesCalls();
   IdVector<MethodId, CallRow> sums(stacks.methods().size());
   IdVector<MethodId, std::uint64_t> calls_made(stacks.methods().size());
   for (const auto& [frames, tally, id] : selection.stacks()) {

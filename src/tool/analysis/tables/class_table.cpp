@@ -12,20 +12,22 @@ namespace jloupe::tool {
 std::vector<ClassRow> classTable(const Selection& selection) {
   const Profile& profile = selection.profile();
   const std::string& event = selection.track().event;
-  if (!endsInClass(event)) {
+  const EventKind& kind = selection.track().kind();
+  if (!kind.hasClasses()) {
     throw Failure(fmt::format("the samples of {} have no classes.", event),
                   "Record with -e alloc, -e live or -e lock, and choose that event.");
   }
+  constexpr std::string_view kUnknownClass = "(unknown class)";
   const auto classOf = [&](const Sample& sample) {
-    return profile.stacks[profile.stacks[sample.stack].back()].method;
+    return profile.labels.find(sample.labels, kClassLabel).value_or(kUnknownClass);
   };
-  std::map<MethodId, ClassRow> by_class;
-  std::map<MethodId, double> weighted_ages;
+  std::map<std::string_view, ClassRow> by_class;
+  std::map<std::string_view, double> weighted_ages;
   for (const Sample* sample : selection.samples()) {
     ClassRow& row = by_class[classOf(*sample)];
     row.type = classOf(*sample);
     row.tally += {sample->records, sample->weight};
-    if (!isOfLiveObjects(event)) continue;
+    if (!kind.is_snapshot) continue;
     const Instant end = profile.recordings[profile.threads[sample->thread].recording].end;
     const Duration age = std::max(end - sample->time, Duration());
     row.greatest_age = std::max(row.greatest_age.value_or(age), age);

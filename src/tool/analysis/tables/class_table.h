@@ -8,7 +8,7 @@
 namespace jloupe::tool {
 
 struct ClassRow {
-  MethodId type{};
+  std::string_view type;
   Tally tally;
   std::optional<std::uint64_t> objects;
   // Of live objects at the end of their recording. The mean is by weight.
@@ -16,7 +16,8 @@ struct ClassRow {
   std::optional<Duration> greatest_age;
 };
 
-// The largest first. Throws Failure for an event whose samples have no class.
+// The largest first, and equal ones by name. Throws Failure for an event whose samples have no
+// class.
 std::vector<ClassRow> classTable(const Selection& selection);
 
 }  // namespace jloupe::tool

@@ -114,7 +114,7 @@ CounterTable counterTable(const Selection& selection) {
   addCpuTimes(selection, table);
   addReadings(selection, table);
   for (const Track& track : selection.profile().tracks) {
-    if (track.unit != Unit::Events || isExact(track.event) || endsInClass(track.event) ||
+    if (track.unit != Unit::Events || !track.kind().is_counter ||
         std::ranges::count(table.rows, track.event, &CounterRow::name) > 0) {
       continue;
     }

@@ -104,8 +104,8 @@ class CpuSplitter {
         addPauses(periodAt(pause.start).pauses, {1, pause.length, pause.length});
       }
     }
-    const auto track = std::ranges::find(profile_.tracks, kCpuEvent, &Track::event);
-    const bool needs_samples = report_.is_estimate && track != profile_.tracks.end();
+    const Track* track = profile_.findTrack(kCpuEvent);
+    const bool needs_samples = report_.is_estimate && track != nullptr;
     if (needs_samples) addSamples(*track);
     sumCourse();
     if (needs_samples && !track->thread_sums.empty()) report_.course.clear();

@@ -61,20 +61,22 @@ std::vector<LineRow> javaLineTable(const Stacks& stacks, std::span<const Weighte
   return lineTable(stacks, trimmed);
 }
 
-std::vector<LineRow> blamedLineTable(const Selection& selection,
-                                     std::span<const WeightedStack> selected) {
+bool passesBlameOn(const EventKind& kind, std::string_view method) {
   static constexpr auto kWaitingCode = std::to_array<std::string_view>(
       {"java.util.concurrent.locks.", "java.util.concurrent.Semaphore", "java.lang.VirtualThread.",
        "java.lang.System$", "jdk.internal.misc.VirtualThreads.", "jdk.internal.vm.Continuation.",
        "java.lang.Thread.sleep", "java.lang.Object.wait"});
+  return kind.blame == Blame::CallerOfWait &&
+         std::ranges::any_of(kWaitingCode, [&](auto prefix) { return method.starts_with(prefix); });
+}
+
+std::vector<LineRow> blamedLineTable(const Selection& selection,
+                                     std::span<const WeightedStack> selected) {
   const Stacks& stacks = selection.profile().stacks;
+  const EventKind& kind = selection.track().kind();
   const auto isPassedOver = [&](FrameId frame) {
-    return stacks[frame].line == kNoLine || std::ranges::any_of(kWaitingCode, [&](auto prefix) {
-             return stacks.nameOf(frame).starts_with(prefix);
-           });
+    return stacks[frame].line == kNoLine || passesBlameOn(kind, stacks.nameOf(frame));
   };
-  const std::string& event = selection.track().event;
-  if (event != kLockEvent && event != kWallEvent) return javaLineTable(stacks, selected);
   std::vector<WeightedStack> trimmed(selected.begin(), selected.end());
   for (WeightedStack& stack : trimmed) {
     while (stack.frames.size() > 1 && isPassedOver(stack.frames.back())) {
@@ -87,8 +89,9 @@ std::vector<LineRow> blamedLineTable(const Selection& selection,
 IdVector<ThreadId, StateTimes> stateTable(const Selection& selection) {
   IdVector<ThreadId, StateTimes> times(selection.profile().threads.size());
   for (const Sample* sample : selection.samples()) {
-    if (sample->state == ThreadState::Unknown) continue;
-    times[sample->thread].at(static_cast<std::size_t>(sample->state)) += sample->weight;
+    const ThreadState state = selection.profile().labels.stateOf(sample->labels);
+    if (state == ThreadState::Unknown) continue;
+    times[sample->thread].at(static_cast<std::size_t>(state)) += sample->weight;
   }
   return times;
 }

@@ -48,7 +48,9 @@ IdVector<ThreadId, StateTimes> stateTable(const Selection& selection);
 // Each stack's time goes to its innermost frame that has a line, so that the time in an intrinsic
 // or a system call shows at the line that made the call.
 std::vector<LineRow> javaLineTable(const Stacks& stacks, std::span<const WeightedStack> selected);
-// The same for the selection's event: a wait goes to the line outside the JDK's own waiting code.
+// Whether the event's rule of blame charges the method's lines to its caller.
+bool passesBlameOn(const EventKind& kind, std::string_view method);
+// As javaLineTable(), under the rule of blame of the selection's event.
 std::vector<LineRow> blamedLineTable(const Selection& selection,
                                      std::span<const WeightedStack> selected);
 

@@ -21,7 +21,7 @@ void nameFiles(const Selection& selection) {
     if (profile.recordings.size() > 1) {
       const Track& track = selection.track();
       text += fmt::format(": {} of {}", formatValue(total->value, track.unit),
-                          track.event == kCpuEvent ? "CPU" : track.event);
+                          titleOfEvent(track.event));
       if (recording.jvm && !recording.jvm->main_class.empty()) {
         text += " in " + recording.jvm->main_class;
       }

@@ -58,7 +58,9 @@ int run(const ReportCommand& command) {
   Filter filter = command.filter;
   if (view.event_of != nullptr && (filter.event.empty() || !view.takes_other_event)) {
     const std::string own = view.event_of(profile);
-    if (filter.event != kCountsEvent) filter.event = own;
+    // Counts without times are there to choose beside any timed calls.
+    const EventKind& chosen = kindOfEvent(filter.event);
+    if (!chosen.countsCalls() || chosen.timesCalls()) filter.event = own;
   }
   const Selection selection(profile, filter);
   ViewOptions options = command.options;

@@ -67,14 +67,14 @@ nlohmann::json describeEvent(const Selection& selection) {
     clocks.push_back({{"name", use.clock}, {"interval", use.interval.count()}});
   }
   auto states = nlohmann::json::array();
-  if (selection.track().event == kWallEvent) {
+  if (selection.track().kind().hasStates()) {
     for (const ThreadStateRow& row : kThreadStates) states.push_back(row.name);
   }
   return {{"name", selection.track().event},
           {"states", std::move(states)},
-          {"endsInClass", endsInClass(selection.track().event)},
+          {"endsInClass", selection.track().kind().hasClasses()},
           {"unit", unitName(selection.track().unit)},
-          {"noun", recordNoun(selection.track().event)},
+          {"noun", selection.track().kind().recordNoun()},
           {"clocks", std::move(clocks)},
           {"broken", quality.broken.total().samples},
           {"truncated", quality.truncated.total().samples},

@@ -29,7 +29,7 @@ std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinde
   const std::vector<Selection> selections = selectEveryEvent(selection);
   std::vector<StackId> sampled_stacks;
   for (const Selection& each : selections) {
-    for (const Sample* sample : each.samples()) sampled_stacks.push_back(sample->stack);
+    for (const WeightedStack& stack : each.stacks()) sampled_stacks.push_back(stack.id);
   }
 
   html::Page page;

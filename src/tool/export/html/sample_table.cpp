@@ -33,11 +33,12 @@ std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threa
     std::int64_t last = 0;
     for (const auto& [millisecond, sample] : samples) {
       appendVarint(bytes, millisecond - std::exchange(last, millisecond));
-      appendVarint(stack_column, stacks.numberOf(sample->stack));
+      appendVarint(stack_column, stacks.numberOf(selection.stackOf(*sample)));
       appendVarint(weight_column, sample->weight);
       appendVarint(record_column, sample->records);
       appendVarint(instruction_column, code.instructionOf(*sample));
-      appendVarint(state_column, static_cast<std::uint64_t>(sample->state));
+      appendVarint(state_column,
+                   static_cast<std::uint64_t>(selection.profile().labels.stateOf(sample->labels)));
     }
   }
   return std::move(bytes) + stack_column + weight_column + record_column + instruction_column +

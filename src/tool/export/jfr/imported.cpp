@@ -35,7 +35,7 @@ class ChunkOfRecording {
   std::optional<std::size_t> addEvent(const Track& track) {
     const Sampling& sampling = recording_.sampling.at(track.event);
     const bool is_time = track.unit == Unit::Nanoseconds;
-    if (is_time && track.event == kCpuEvent) {
+    if (is_time && track.kind().is_cpu_time) {
       put(schema::Recording{.version = JLOUPE_VERSION,
                             .event = track.event,
                             .clock = sampling.clock,

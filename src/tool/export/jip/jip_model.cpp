@@ -53,7 +53,7 @@ std::vector<ThreadTree> treesOf(const Selection& any) {
   }
   std::vector<ThreadTree> trees;
   for (const auto& [thread, stacks] : sums) {
-    trees.push_back(treeOf(profile.stacks, stacks, calls.track().event == kCallsEvent));
+    trees.push_back(treeOf(profile.stacks, stacks, calls.track().kind().timesCalls()));
     trees.back().id = profile.threads[thread].java_id;
   }
   std::ranges::stable_sort(trees, {}, &ThreadTree::id);

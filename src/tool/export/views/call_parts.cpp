@@ -20,7 +20,7 @@ std::string perCallCell(std::uint64_t nanos, std::uint64_t calls) {
 }  // namespace
 
 CallColumns::CallColumns(const Selection& selection)
-    : is_timed_(selection.track().event == kCallsEvent),
+    : is_timed_(selection.track().kind().timesCalls()),
       is_sampled_(selection.profile().findTrack(kCpuEvent) != nullptr),
       cost_(probeCostOf(selection.profile())) {}
 

@@ -23,7 +23,7 @@ std::vector<CallRow> chosenCalls(const Selection& selection, const ViewOptions& 
 }
 
 std::size_t limitCalls(const Selection& selection, std::vector<CallRow>& rows, RowLimits limits) {
-  const bool is_timed = selection.track().event == kCallsEvent;
+  const bool is_timed = selection.track().kind().timesCalls();
   return applyLimits(rows, limits,
                      [&](const CallRow& row) { return is_timed ? row.net : row.calls; });
 }
@@ -88,7 +88,7 @@ void writeClasses(const Selection& selection, std::size_t most_rows, Output& out
 void writeCallRows(const Selection& selection, std::span<const CallRow> rows, JsonWriter& json) {
   const Profile& profile = selection.profile();
   const auto time = [&](auto value) {
-    return selection.track().event == kCallsEvent ? std::optional(value) : std::nullopt;
+    return selection.track().kind().timesCalls() ? std::optional(value) : std::nullopt;
   };
   json.objects("rows", rows, [&](const CallRow& row) {
     json.member("method", profile.calls.methods.at(row.method).name);

@@ -13,7 +13,7 @@ std::uint64_t valueOfClass(const ClassRow& row) {
 }  // namespace
 
 std::string eventOfClasses(const Profile& profile) {
-  const auto track = std::ranges::find_if(profile.tracks, endsInClass, &Track::event);
+  const auto track = std::ranges::find_if(profile.tracks, &EventKind::hasClasses, &Track::kind);
   return track == profile.tracks.end() ? "" : track->event;
 }
 
@@ -21,7 +21,7 @@ void classesText(const Selection& selection, const ViewOptions& options, Output&
   std::vector<ClassRow> rows = classTable(selection);
   const std::size_t hidden = applyLimits(rows, textLimits(selection, options), valueOfClass);
   const bool has_objects = !rows.empty() && rows.front().objects;
-  const bool has_ages = isOfLiveObjects(selection.track().event);
+  const bool has_ages = selection.track().kind().is_snapshot;
   const auto cells = [&](const std::string& samples, const std::string& objects,
                          const std::string& mean_age, const std::string& greatest_age) {
     return fmt::format("{:>9}{}{}", samples, has_objects ? fmt::format("{:>12}", objects) : "",
@@ -35,7 +35,7 @@ void classesText(const Selection& selection, const ViewOptions& options, Output&
               cells(std::to_string(row.tally.samples), std::to_string(row.objects.value_or(0)),
                     formatDuration(row.mean_age.value_or(Duration())),
                     formatDuration(row.greatest_age.value_or(Duration()))),
-              printable(selection.profile().stacks[row.type]));
+              printable(row.type));
   }
   writeHiddenRows(hidden, out);
 }
@@ -47,7 +47,7 @@ void classesJson(const Selection& selection, const ViewOptions& options, JsonWri
     return age ? std::optional(age->count()) : std::nullopt;
   };
   json.objects("rows", rows, [&](const ClassRow& row) {
-    json.member("class", selection.profile().stacks[row.type]);
+    json.member("class", row.type);
     json.member("total", row.tally.value);
     json.member("samples", row.tally.samples);
     json.member("objects", row.objects);

@@ -182,7 +182,7 @@ void cpuJson(const Selection& selection, const ViewOptions& options, JsonWriter&
   limitThreads(report, options, 0);
   json.member("event", kCpuEvent);
   json.member("unit", unitName(Unit::Nanoseconds));
-  json.member("samples", selection.track().event == kCpuEvent ? selection.total().samples : 0);
+  json.member("samples", selection.track().kind().is_cpu_time ? selection.total().samples : 0);
   json.member("estimated", report.is_estimate);
   writeUsage(report.whole, json);
   json.objects("course", report.course,

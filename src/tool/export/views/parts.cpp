@@ -26,19 +26,20 @@ RowLimits textLimits(const Selection& selection, const ViewOptions& options,
 
 std::string describeTotal(const Selection& selection) {
   const Track& track = selection.track();
-  const std::string samples = formatCount(selection.total().samples, recordNoun(track.event));
-  const std::string event = track.event == kCpuEvent ? "CPU" : printable(track.event);
+  const std::string samples = formatCount(selection.total().samples, track.kind().recordNoun());
+  const std::string event = printable(titleOfEvent(track.event));
   const std::string value = formatValue(selection.total().value, track.unit);
   std::string text = fmt::format("{} of {}", samples, event);
   if (track.unit == Unit::Events) text = fmt::format("{} {} in {}", value, event, samples);
   if (track.unit == Unit::Bytes) {
-    text = fmt::format("{} {} in {}", value, track.event == kLiveEvent ? "still live" : "allocated",
-                       samples);
+    const std::string_view words = track.kind().after_amount;
+    text = fmt::format("{} {} in {}", value, words.empty() ? "of " + event : words, samples);
   }
   if (track.unit == Unit::Nanoseconds) {
     text = fmt::format("{} of {} time in {}", value, event, samples);
   }
-  if (isExact(track.event)) text = track.unit == Unit::Events ? samples : value + " in " + samples;
+  if (track.kind().isExact())
+    text = track.unit == Unit::Events ? samples : value + " in " + samples;
   if (selection.filter().narrows()) text += fmt::format(" (filtered from {})", track.records());
   return text;
 }

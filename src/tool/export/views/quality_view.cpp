@@ -62,9 +62,9 @@ std::string describePrecision(int precision) {
 
 void qualityText(const Selection& selection, const ViewOptions& /*options*/, Output& out) {
   const Quality quality = assessQuality(selection);
-  const bool is_exact = isExact(selection.track().event);
-  writeItem(is_exact ? "Counted" : "Sampled", describeTotal(selection), out);
-  if (selection.track().event == kCallsEvent) {
+  const EventKind& kind = selection.track().kind();
+  writeItem(kind.isExact() ? "Counted" : "Sampled", describeTotal(selection), out);
+  if (kind.timesCalls()) {
     const auto [in_callee, in_caller] = probeCostOf(selection.profile());
     writeItem("Probes", fmt::format("{:.0f} ns a call were subtracted", in_callee + in_caller),
               out);
@@ -77,13 +77,14 @@ void qualityText(const Selection& selection, const ViewOptions& /*options*/, Out
   for (const ClockUse& use : quality.clocks) {
     std::string text = fmt::format("{} ({})", use.clock.empty() ? "unnamed" : use.clock,
                                    recorderName(use.recorder));
-    const bool is_memory = endsInClass(selection.track().event);
+    const bool is_memory =
+        kind.unit == Unit::Bytes || kind.setting.kind == EventSetting::Kind::Size;
     if (use.interval.count() > 0)
-      text += (use.clock == kLockEvent ? ", from " : ", every ") + formatDuration(use.interval);
+      text += (kind.hasThreshold() ? ", from " : ", every ") + formatDuration(use.interval);
     if (use.period > 0) text += ", every " + formatCount(use.period, is_memory ? "byte" : "event");
     if (!use.meaning.empty()) text += fmt::format(": {}", use.meaning);
     writeItem("Clock", text, out);
-    if (use.period > 0 && !is_memory) writeItem("Skid", describePrecision(use.precision), out);
+    if (use.period > 0 && kind.is_counter) writeItem("Skid", describePrecision(use.precision), out);
   }
   if (const std::optional<LiveSurvey> survey = collectionsOf(selection)) {
     writeItem("Survivors", describeCollections(*survey, selection.profile().start()), out);
@@ -95,7 +96,7 @@ void qualityText(const Selection& selection, const ViewOptions& /*options*/, Out
                           formatValue(coverage->process, Unit::Nanoseconds),
                           selection.filter().narrows() ? ", before filters" : ""),
               out);
-  } else if (selection.track().event == kCpuEvent) {
+  } else if (kind.is_cpu_time) {
     writeItem("Coverage", "unknown: the recording does not hold the process's CPU time", out);
   }
   writeCauses("Broken", quality.broken, selection.total().value, out);

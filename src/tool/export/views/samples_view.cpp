@@ -20,16 +20,16 @@ void samplesText(const Selection& selection, const ViewOptions& options, Output&
   const auto samples = earliestSamples(selection, textLimits(selection, options));
   writeHeadline(selection, out);
   for (const Sample* sample : samples) {
+    const ThreadState state = profile.labels.stateOf(sample->labels);
     const std::chrono::duration<double> time = sample->time - start;
-    out.print("{}\n", out.bold(fmt::format(
-                          "{:.6f} s  {}  {}{}{}", time.count(),
-                          formatValue(sample->weight, selection.track().unit),
-                          printable(profile.threads[sample->thread].name),
-                          sample->state == ThreadState::Unknown
-                              ? ""
-                              : fmt::format("  {}", stateName(sample->state)),
-                          sample->address == 0 ? "" : fmt::format("  {:#x}", sample->address))));
-    const Stack stack = profile.stacks[sample->stack];
+    out.print("{}\n",
+              out.bold(fmt::format(
+                  "{:.6f} s  {}  {}{}{}", time.count(),
+                  formatValue(sample->weight, selection.track().unit),
+                  printable(profile.threads[sample->thread].name),
+                  state == ThreadState::Unknown ? "" : fmt::format("  {}", stateName(state)),
+                  sample->address == 0 ? "" : fmt::format("  {:#x}", sample->address))));
+    const Stack stack = profile.stacks[selection.stackOf(*sample)];
     for (auto id = stack.rbegin(); id != stack.rend(); ++id) {
       const Frame& frame = profile.stacks[*id];
       out.print("  {:11}  {}\n", kindName(frame.kind),
@@ -47,12 +47,13 @@ void samplesJson(const Selection& selection, const ViewOptions& options, JsonWri
   const auto samples = earliestSamples(selection, jsonLimits(selection, options));
   json.objects("rows", samples, [&](const Sample* sample) {
     const Thread& thread = profile.threads[sample->thread];
-    const Stack stack = profile.stacks[sample->stack];
+    const Stack stack = profile.stacks[selection.stackOf(*sample)];
+    const ThreadState state = profile.labels.stateOf(sample->labels);
     json.member("time", (sample->time - start).count());
     json.member("thread", thread.name);
     json.member("tid", thread.os_id);
     json.member("role", roleName(thread.role));
-    if (sample->state != ThreadState::Unknown) json.member("state", stateName(sample->state));
+    if (state != ThreadState::Unknown) json.member("state", stateName(state));
     json.member("weight", sample->weight);
     json.member("address", fmt::format("{:#x}", sample->address));
     json.key("stack").array([&] {

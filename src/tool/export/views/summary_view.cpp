@@ -25,10 +25,6 @@ struct Hottest {
   std::vector<LineRow> lines;
 };
 
-bool hasCallTable(const Selection& selection) {
-  return isExact(selection.track().event) && selection.track().event != kAllocationsEvent;
-}
-
 // By wall time, every JVM's idle helpers would lead, and each wait would end in the same system
 // call.
 std::vector<WeightedStack> ownJavaFrames(const Stacks& stacks, std::vector<WeightedStack> all) {
@@ -53,13 +49,13 @@ std::vector<WeightedStack> ownJavaFrames(const Stacks& stacks, std::vector<Weigh
 Hottest findHottest(const Selection& selection) {
   const Stacks& stacks = selection.profile().stacks;
   std::vector<WeightedStack> application = selection.stacksOf(ThreadRole::Application);
-  if (selection.track().event == kWallEvent) application = ownJavaFrames(stacks, application);
+  if (selection.track().kind().hasStates()) application = ownJavaFrames(stacks, application);
   const auto& chosen = application.empty() ? selection.stacks() : application;
   Hottest hottest{!application.empty(), methodTable(stacks, chosen),
                   blamedLineTable(selection, chosen)};
   applyLimits(hottest.methods, {kMostMethods, 1}, [](const auto& row) { return row.self; });
   applyLimits(hottest.lines, {kMostLines, 1}, [](const auto& row) { return row.self; });
-  if (hasCallTable(selection)) hottest.lines.clear();
+  if (selection.track().kind().countsCalls()) hottest.lines.clear();
   return hottest;
 }
 
@@ -163,9 +159,8 @@ Lines headLines(const Selection& selection, const Output& out) {
   if (const std::optional<LiveSurvey> survey = collectionsOf(selection)) {
     lines.push_back(fitted("", describeCollections(*survey, profile.start())));
   }
-  const std::string& event = selection.track().event;
-  if (!selection.samples().empty() && !isExact(event) &&
-      (usage.is_estimate || event != kCpuEvent)) {
+  const EventKind& kind = selection.track().kind();
+  if (!selection.samples().empty() && !kind.isExact() && (usage.is_estimate || !kind.is_cpu_time)) {
     lines.push_back(sampledRolesLine(selection, usage));
   }
   if (const std::string states = describeStates(statesOfApplication(selection)); !states.empty()) {
@@ -220,7 +215,7 @@ Lines nextLines(const Selection& selection, const ViewOptions& options, const Ho
   constexpr std::string_view kOtherCallViews = "    # or calls, threads, quality";
   const bool has_calls = selection.profile().findTrack(kCountsEvent) != nullptr;
   std::string_view others = has_calls ? kOtherCallViews : kOtherViews;
-  if (endsInClass(selection.track().event)) others = "    # or classes, lines, threads, quality";
+  if (selection.track().kind().hasClasses()) others = "    # or classes, lines, threads, quality";
   if (tree.size() + others.size() <= kScreenWidth) tree += others;
   return {"", printable(with_method), printable(tree)};
 }
@@ -239,13 +234,13 @@ Lines callLines(const Selection& selection, std::size_t room, const Output& out)
 
 Lines tableLines(const Selection& selection, const Hottest& hottest, std::size_t room,
                  const Output& out) {
-  if (hasCallTable(selection) && !selection.samples().empty())
+  if (selection.track().kind().countsCalls() && !selection.samples().empty())
     return callLines(selection, room, out);
   if (hottest.methods.empty()) return {};
   const Stacks& stacks = selection.profile().stacks;
   const auto share = [&](std::uint64_t part) { return formatShare(part, selection.total().value); };
   const std::size_t rows = room - (hottest.lines.empty() ? 2 : 4);
-  const bool has_classes = endsInClass(selection.track().event);
+  const bool has_classes = selection.track().kind().hasClasses();
   const std::size_t line_rows = std::min(hottest.lines.size(), (rows + 1) / 3);
 
   Lines lines{
@@ -310,7 +305,7 @@ void summaryJson(const Selection& selection, const ViewOptions& /*options*/, Jso
     for (const RoleRow& row : roleTable(selection))
       json.member(roleName(row.role), row.tally.value);
   });
-  if (selection.track().event == kWallEvent) writeStates(statesOfApplication(selection), json);
+  if (selection.track().kind().hasStates()) writeStates(statesOfApplication(selection), json);
   json.key("cpu").object([&] {
     const UsageReport usage = splitCpu(selection, 1);
     json.member("estimated", usage.is_estimate);

@@ -31,7 +31,7 @@ Rows<MethodRow> methodRows(const Selection& selection, const ViewOptions& option
 
 Rows<LineRow> lineRows(const Selection& selection, const ViewOptions& options, RowLimits limits) {
   const Stacks& stacks = selection.profile().stacks;
-  return chooseByMethod(endsInClass(selection.track().event)
+  return chooseByMethod(selection.track().kind().hasClasses()
                             ? blamedLineTable(selection, selection.stacks())
                             : lineTable(stacks, selection.stacks()),
                         stacks, options, limits);
@@ -89,7 +89,7 @@ void threadsText(const Selection& selection, const ViewOptions& options, Output&
   const auto [rows, hidden] = threadRows(selection, textLimits(selection, options));
   writeHeadline(selection, out);
   out.print("{}\n", out.bold(fmt::format("{} {:>8}  {:11} {:>8}  Thread", amountHeading("Total"),
-                                         isExact(selection.track().event) ? "Count" : "Samples",
+                                         selection.track().kind().isExact() ? "Count" : "Samples",
                                          "Role", "Id")));
   const IdVector<ThreadId, StateTimes> states = stateTable(selection);
   for (const ThreadRow& row : rows) {
@@ -114,7 +114,7 @@ void threadsJson(const Selection& selection, const ViewOptions& options, JsonWri
     json.member("role", roleName(thread.role));
     json.member("samples", row.tally.samples);
     json.member("total", row.tally.value);
-    if (selection.track().event == kWallEvent) writeStates(states[row.thread], json);
+    if (selection.track().kind().hasStates()) writeStates(states[row.thread], json);
   });
 }
 

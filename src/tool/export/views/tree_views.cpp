@@ -34,7 +34,7 @@ class Branches {
 };
 
 bool hasCalls(const Selection& selection) {
-  return selection.track().event == kCallsEvent || selection.track().event == kCountsEvent;
+  return selection.track().kind().countsCalls();
 }
 
 std::string callsHeading(const Selection& selection) {

@@ -112,7 +112,7 @@ FrameId CallReader::frameOf(Site& site, RecordingId recording) {
   return *site.frame;
 }
 
-// An allocation takes its method's place on the stack, with its own line, and adds its class.
+// An allocation takes its method's place on the stack, with its own line.
 void CallReader::makeStacks(RecordingId recording) {
   std::vector<FrameId> frames;
   for (Node& node : nodes_) {
@@ -127,7 +127,9 @@ void CallReader::makeStacks(RecordingId recording) {
       frames.pop_back();
     }
     frames.push_back(own);
-    if (!site.allocated.empty()) frames.push_back(plainFrame(site.allocated));
+    if (!site.allocated.empty()) {
+      node.labels = profile_.labels.with(kNoLabels, kClassLabel, site.allocated);
+    }
     node.stack = profile_.stacks.internStack(frames);
   }
 }
@@ -158,8 +160,13 @@ void CallReader::fill(RecordingId recording, std::vector<SampleOrigin>* origins)
         origins->push_back({change.event, static_cast<std::uint32_t>(track),
                             static_cast<std::uint32_t>(samples.size())});
       }
-      samples.push_back({change.time, weight, 0, stack, change.thread, kNoCode,
-                         ThreadState::Unknown, records, records});
+      samples.push_back({.time = change.time,
+                         .weight = weight,
+                         .stack = stack,
+                         .thread = change.thread,
+                         .labels = node.labels,
+                         .intervals = records,
+                         .records = records});
     };
     if (!sites_.at(node.site).allocated.empty()) {
       add(kAllocationsEvent, node.stack, change.calls, change.calls);

@@ -48,6 +48,7 @@ class CallReader {
     std::uint64_t site;
     bool is_flat;
     StackId stack{};
+    LabelSetId labels = kNoLabels;
     std::optional<StackId> waiting_stack{};
   };
   struct Change {

@@ -172,7 +172,7 @@ void EventReader::readRecording(const Record& event) {
   const Sampling sampling{.clock = constants_.text(event, "clock"),
                           .interval = Duration(std::min(event.number("interval"), nanosOf(24h)))};
   const std::string name = constants_.text(event, "event");
-  if (isExact(name) || name == "counters") return;
+  if (kindOfEvent(name).isExact() || name == "counters") return;
   recording_.sampling[name] = sampling;
   state_.settings.setSampling(name, sampling);
 }
@@ -200,7 +200,7 @@ void EventReader::readSample(const Record& event) {
   Sample sample{.time = time,
                 .stack = stacks_.request(event.number(plan_->stack)),
                 .thread = sampledThreadOf(event, time),
-                .state = destination.state,
+                .labels = destination.labels,
                 .intervals = clampedIntervals(event.number(plan_->batch))};
   sample.weight = sample.intervals;
   if (destination.unit == Unit::Nanoseconds) sample.weight *= destination.interval;
@@ -219,7 +219,7 @@ void EventReader::readSample(const Record& event) {
 // its sample is heavy because the sampler was late.
 void EventReader::addWallBatch(const Destination& destination, Sample batch) {
   constexpr std::size_t kMostSingleSamples = 2'000'000;
-  if (batch.state == ThreadState::Running) return addSample(destination.track, batch);
+  if (destination.state == ThreadState::Running) return addSample(destination.track, batch);
   if (profile_.tracks[destination.track].samples.size() + batch.intervals > kMostSingleSamples) {
     profile_.warn({"batched-times",
                    "There are so many wall samples that those of a waiting thread were kept in "
@@ -255,7 +255,7 @@ void EventReader::readSampleDetail(const Record& event) {
   Sample* sample = sampleBefore(event);
   if (sample == nullptr) return;
   const Destination& destination = last_sample_.value().destination;
-  if (sample->state == ThreadState::Unknown)
+  if (destination.state == ThreadState::Unknown)
     setWeight(*sample, event.number(plan_->weight), destination);
   readPlace(event, *sample);
   noteOrigin(destination.track);
@@ -320,7 +320,8 @@ EventReader::Destination EventReader::destinationOf(const Record& sample) {
       state_.settings.meaningOf(sample.type().name, constants_.text(sample, "state"));
   recording_.sampling[meaning.event] = meaning.sampling;
   return destinations_[key] = {profile_.trackFor(meaning.event, meaning.unit), meaning.unit,
-                               nanosOf(meaning.sampling.interval), meaning.state};
+                               nanosOf(meaning.sampling.interval), meaning.state,
+                               profile_.labels.with(kNoLabels, meaning.state)};
 }
 
 ThreadId EventReader::threadOf(const Record& event, std::optional<ThreadRole> role) {
@@ -337,6 +338,11 @@ ThreadId EventReader::threadOf(const Record& event, std::optional<ThreadRole> ro
     if (thread.name.empty()) thread.name = constants_.text(*constant, "osName");
     thread.os_id = constant->number("osThreadId");
     thread.role = guessRole(thread.name, is_java);
+    // The JDK says which threads are virtual. jloupe gives them no OS thread.
+    if (constant->number("virtual") != 0 ||
+        (recording_.recorder == Recorder::Jloupe && is_java && thread.os_id == 0)) {
+      thread.labels = profile_.labels.with(kNoLabels, kVirtualLabel, "true");
+    }
   }
   if (thread.name.empty()) thread.name = "(unnamed)";
   if (const auto stated = roles_.find(key); stated != roles_.end()) thread.role = stated->second;

@@ -58,6 +58,7 @@ class EventReader {
     Unit unit;
     std::uint64_t interval;  // In the unit. 0 if unknown.
     ThreadState state = ThreadState::Unknown;
+    LabelSetId labels = kNoLabels;
   };
   struct LastSample {
     std::uint64_t ticks;

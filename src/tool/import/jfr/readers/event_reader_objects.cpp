@@ -46,8 +46,9 @@ void EventReader::addObjectSample(const Record& event, const Destination& destin
   const std::size_t allocated = event.type().indexOf("allocationTime");
   const bool is_live = allocated < event.type().fields.size();
   Sample sample{.time = chunk_.clock.toInstant(event.number(is_live ? allocated : plan_->time)),
-                .stack = stacks_.request(event.number(plan_->stack), type),
-                .thread = threadOf(event)};
+                .stack = stacks_.request(event.number(plan_->stack)),
+                .thread = threadOf(event),
+                .labels = profile_.labels.with(kNoLabels, kClassLabel, type)};
   setWeight(sample, checkedWeight(weight), destination);
   addSample(destination.track, sample, !is_live && destination.unit == Unit::Bytes);
   last_sample_ = {event.number(plan_->time), event.number(plan_->thread), destination};
@@ -137,6 +138,7 @@ void EventReader::readLockWait(const Record& event) {
   const auto [start, end] = spanOf(event);
   addObjectSample(event, objectDestination(kLockEvent, Unit::Nanoseconds), type,
                   (end - start).count());
+  profile_.tracks[last_sample_.value().destination.track].samples.back().duration = end - start;
 }
 
 void EventReader::readEstimate(const Record& event) {

@@ -66,18 +66,15 @@ StackResolver::StackResolver(const Metadata& metadata, const Constants& constant
                       fields[0].encoding == Encoding::Byte && !fields[0].is_array;
 }
 
-StackId StackResolver::request(std::uint64_t key, const std::string& leaf) {
-  const Request wanted(
-      key, leaf.empty() ? 0 : leaf_indexes_.try_emplace(leaf, leaves_.size()).first->second);
-  if (wanted.second == leaves_.size()) leaves_.push_back(leaf);
-  const auto [entry, is_new] = tickets_.try_emplace(wanted, requests_.nextId());
-  if (is_new) requests_.add(wanted);
+StackId StackResolver::request(std::uint64_t key) {
+  const auto [entry, is_new] = tickets_.try_emplace(key, requests_.nextId());
+  if (is_new) requests_.add(key);
   return entry->second;
 }
 
 void StackResolver::locateRequests() {
   traces_.reserve(requests_.size());
-  for (const auto& [key, leaf] : requests_) {
+  for (const std::uint64_t key : requests_) {
     const std::optional<std::string_view> encoded = constants_.bytesOf(trace_type_, key);
     traces_.push_back({encoded.value_or(std::string_view()), static_cast<StackId>(traces_.size()),
                        key == 0 && !encoded});
@@ -107,8 +104,7 @@ IdVector<StackId, StackId> StackResolver::resolveRequests() {
     decodeFramesUpTo(batch.known_frames);
     std::size_t start = 0;
     for (const auto& [ticket, end, root_mark] : batch.traces) {
-      resolved[ticket] = intern(std::span(batch.numbers).subspan(start, end - start), root_mark,
-                                leaves_[requests_[ticket].second]);
+      resolved[ticket] = intern(std::span(batch.numbers).subspan(start, end - start), root_mark);
       start = end;
     }
   }
@@ -153,14 +149,10 @@ void StackResolver::decodeFramesUpTo(std::size_t count) {
   }
 }
 
-StackId StackResolver::intern(std::span<const std::uint32_t> numbers, std::string_view root_mark,
-                              std::string_view leaf) {
-  // Filled from its end, and with room for the leaf and a mark.
-  stack_.resize(std::max(stack_.size(), numbers.size() + 2));
+StackId StackResolver::intern(std::span<const std::uint32_t> numbers, std::string_view root_mark) {
+  // Filled from its end, and with room for a mark.
+  stack_.resize(std::max(stack_.size(), numbers.size() + 1));
   auto root = stack_.end();
-  if (!leaf.empty())
-    *--root = stacks_.internFrame({stacks_.internMethod(leaf), kNoLine, FrameKind::Unknown});
-  const auto end_of_trace = root;
   for (const std::uint32_t number : numbers) {
     if (!frames_[number]) {
       root_mark = kNotInFileMark;
@@ -168,7 +160,7 @@ StackId StackResolver::intern(std::span<const std::uint32_t> numbers, std::strin
     }
     *--root = *frames_[number];
   }
-  if (root == end_of_trace) {
+  if (root == stack_.end()) {
     *--root = mark(root_mark == kNotInFileMark ? kNotInFileMark : kNoStackMark);
   } else if (!root_mark.empty() && stacks_[*root].kind != FrameKind::Mark) {
     *--root = mark(root_mark);

@@ -23,8 +23,7 @@ class StackResolver {
                 Stacks& stacks);
 
   // Returns a ticket, which resolveRequests() maps to the stack. Only that touches the profile.
-  // A `leaf` that is not empty is added as the innermost frame.
-  StackId request(std::uint64_t key, const std::string& leaf = {});
+  StackId request(std::uint64_t key);
   void locateRequests();  // After the last request, and before resolving them.
   // Does a part of the resolving ahead, without touching the profile. False if none was left.
   bool scanBatch();
@@ -36,7 +35,6 @@ class StackResolver {
     FrameKind kind;  // Of its frames, if it is not a Java method.
   };
 
-  using Request = std::pair<std::uint64_t, std::uint32_t>;  // The key, and the index of the leaf.
   struct Trace {
     std::string_view encoded;
     StackId ticket;
@@ -58,8 +56,7 @@ class StackResolver {
 
   std::string_view scan(std::string_view encoded, std::vector<std::uint32_t>& numbers);
   void decodeFramesUpTo(std::size_t count);
-  StackId intern(std::span<const std::uint32_t> numbers, std::string_view root_mark,
-                 std::string_view leaf);
+  StackId intern(std::span<const std::uint32_t> numbers, std::string_view root_mark);
   Frame decodeFrame(std::string_view encoded);
   FrameKind kindOf(const Record& frame);
   NamedMethod nameMethod(const Record& frame, bool is_java);
@@ -72,11 +69,9 @@ class StackResolver {
   const Type* frame_type_ = nullptr;
   bool has_plain_traces_ = false;  // Just `truncated` and `frames`, as every known recorder has.
 
-  absl::flat_hash_map<Request, StackId> tickets_;
-  IdVector<StackId, Request> requests_;
-  absl::flat_hash_map<std::string, std::uint32_t> leaf_indexes_;
-  std::vector<std::string> leaves_{""};
-  std::vector<Trace> traces_;  // In file order.
+  absl::flat_hash_map<std::uint64_t, StackId> tickets_;
+  IdVector<StackId, std::uint64_t> requests_;  // The key of each ticket.
+  std::vector<Trace> traces_;                  // In file order.
   std::size_t scanned_ = 0;
   std::deque<Batch> batches_;
   FrameCache cache_;

@@ -49,7 +49,7 @@ void renumberOrigins(Archive& archive, std::size_t track, std::span<const std::u
 // The recording's samples are the last of their tracks.
 void markSurvivorsAsReplaced(Profile& profile, RecordingId recording) {
   for (Track& track : profile.tracks) {
-    if (!isOfLiveObjects(track.event)) continue;
+    if (!track.kind().is_snapshot) continue;
     for (auto sample = track.samples.rbegin(); sample != track.samples.rend(); ++sample) {
       if (isMarkedAsReplaced(*sample) || profile.threads[sample->thread].recording != recording)
         break;
@@ -62,7 +62,7 @@ void dropReplacedSurvivors(Profile& profile, Archive* archive) {
   if (profile.findTrack(kLiveEvent) == nullptr) return;
   const std::set<RecordingId> replaced = takeReplacedRecordings(profile);
   for (std::size_t track = 0; track < profile.tracks.size(); ++track) {
-    if (!isOfLiveObjects(profile.tracks[track].event)) continue;
+    if (!profile.tracks[track].kind().is_snapshot) continue;
     std::vector<Sample>& samples = profile.tracks[track].samples;
     std::vector<std::uint32_t> places;
     places.reserve(samples.size());
