@@ -6,9 +6,9 @@ import jloupe.Unsafe;
  * What instrumented methods call. Every class loader and module sees this package. The class cannot
  * be unloaded, so a change in what it offers needs a new name.
  *
- * <p>The call trees are outside the heap, as src/agent/calls/tree_layout.h lays them out. They have
- * all addresses that an offset of 32 bits can reach, so no token leads to other memory. Only native
- * methods are called from here, since any other could have probes.
+ * <p>The call trees are outside the heap, as src/agent/sources/calls/trees/tree_layout.h lays them
+ * out. They have all addresses that an offset of 32 bits can reach, so no token leads to other
+ * memory. Only native methods are called from here, since any other could have probes.
  */
 public final class JloupeProbe1 {
   private static final int THREAD_SLOTS = 64;

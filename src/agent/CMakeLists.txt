@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
-foreach(folder arch os store native hotspot jvmti unwind code sources classfile calls accounting writer
-    control)
+foreach(folder arch os store native hotspot jvmti unwind code classfile accounting jvm threads output
+    writer sources control)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,1 +1,1 @@
-jloupe_folder(agent/accounting USES agent_hotspot common_perf)
+jloupe_folder(agent/accounting USES agent_hotspot)

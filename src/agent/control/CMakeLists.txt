@@ -1,4 +1,4 @@
-jloupe_folder(agent/control USES agent_accounting agent_sources agent_writer common_attach jni_headers)
+jloupe_folder(agent/control USES agent_sources common_attach)
 
 # add_agent(TARGET SOURCE...) links a library that a JVM can load anywhere: it needs only libc, binds
 # no symbol in a signal handler, and cannot be unloaded from under its handlers.
@@ -9,6 +9,9 @@ function(add_agent target)
     LINKER:-Bsymbolic-functions,-z,nodelete,-z,now,-z,noexecstack,--gc-sections,--build-id,--as-needed
     LINKER:-soname,libjloupe.so  # The tool reaches a loaded agent by this name.
     LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  if(NOT JLOUPE_SANITIZE)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
 endfunction()
 
 add_library(agent_entry_points OBJECT entry_points.cpp java_api.cpp xrun_entry_points.cpp)

@@ -3,10 +3,9 @@
 #include <stdexcept>
 
 #include "agent/control/events.h"
-#include "agent/control/java_threads.h"
 #include "agent/control/xrun_folder.h"
 #include "agent/hotspot/code_cache.h"
-#include "agent/sources/event_counters.h"
+#include "agent/jvm/java_threads.h"
 #include "common/options/file_pattern.h"
 
 namespace jloupe::agent {
@@ -57,7 +56,7 @@ Message Agent::execute(AgentOptions options, const Message& request, Descriptor 
     return reply;
   }
   if (options.action == Action::Check) {
-    check(options);
+    SourceSet::check(options, jvm_);
     return Message().add(channel::kResult, channel::kDone);
   }
   if (options.action == Action::Start || options.action == Action::Resume) {
@@ -94,7 +93,7 @@ Message Agent::finish(const AgentOptions& options, JNIEnv* env, Caller caller) {
       wants_output = false;
     }
   } else if (session_) {
-    if (env != nullptr) session_->javaSources().surveyLiveObjects(env);
+    if (env != nullptr) session_->tellSources(&Source::beforeDump, env);
     flush();
     reply = describe(channel::kDone);
   }
@@ -114,12 +113,6 @@ void Agent::flush() {
   }
 }
 
-void Agent::check(const AgentOptions& options) const {
-  chooseEventSetups(options);
-  if (options.callsEvent() != nullptr) jvm_.requireClassesAreNotArchived();
-  JavaSources::requireAvailable(options, jvm_);
-}
-
 std::uint64_t Agent::countSamples() {
   const std::scoped_lock lock(mutex_);
   if (session_) flush();
@@ -133,7 +126,7 @@ void Agent::filterThread(JNIEnv* env, jthread thread, bool is_added) {
   const std::scoped_lock lock(mutex_);
   added_threads_.erase(running->os_id);
   if (is_added) added_threads_.emplace(running->os_id, *running);
-  if (session_) session_->sampler().add(*running, is_added);
+  if (session_) session_->threads().add(*running, is_added);
 }
 
 Message Agent::start(const AgentOptions& options, const Message& request, Descriptor file,
@@ -141,18 +134,18 @@ Message Agent::start(const AgentOptions& options, const Message& request, Descri
   if (session_ && !session_->writer().finished()) return describe(channel::kBusy);
   if (session_) stop(env);
   if (options.action == AgentOptions::Action::Resume && options.has_file) history_.keepCopies();
-  chooseEventSetups(options);  // Refuses before the file is touched.
   auto session = std::make_shared<Session>(options, std::move(file), jvm_, stubs_, env);
   events::sendTo(session, env);  // Before the writer, which would describe threads with no names.
   try {
     if (env != nullptr) session->startInJava(env);
+    session->requireAnyEvent();
     session->writer().start();
   } catch (...) {
     events::withdraw(std::move(session));
     throw;
   }
   std::erase_if(added_threads_,
-                [&](const auto& entry) { return !session->sampler().add(entry.second, true); });
+                [&](const auto& entry) { return !session->threads().add(entry.second, true); });
   if (options.action == AgentOptions::Action::Start) history_.clear();
   session_ = std::move(session);
   ++recording_number_;
@@ -161,15 +154,14 @@ Message Agent::start(const AgentOptions& options, const Message& request, Descri
 }
 
 Message Agent::stop(JNIEnv* env) {
-  // A forced collection may take longer than the writer is given to end.
-  if (env != nullptr) session_->javaSources().endLiveObjects(env);
+  if (env != nullptr) session_->tellSources(&Source::beforeStop, env);
   if (!session_->writer().stop()) {
     session_->stopSampling();
     throw std::runtime_error(
         "sampling has stopped, but the recording's disk does not answer, or the machine is "
         "overloaded. Stop again.");
   }
-  if (CallCounting* calls = session_->calls()) calls->finish();
+  session_->tellSources(&Source::awaitRestored);
   Message reply = describe(channel::kDone);
   const WriterStatus status = session_->writer().status();
   history_.add(status.path, status.samples);
@@ -188,7 +180,7 @@ Message Agent::describe(std::string_view result) const {
       .add(channel::kSamples, std::to_string(status.samples))
       .add(channel::kElapsed, std::to_string(status.elapsed.count()))
       .add(channel::kInterval, std::to_string(session_->options().interval.count()))
-      .add(channel::kClock, nameOf(session_->sampler().clock()));
+      .add(channel::kClock, nameOf(session_->mainSampling().clock));
   for (const Warning& warning : session_->warnings().all()) {
     reply.add(channel::kWarning, warning.message);
   }

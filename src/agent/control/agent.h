@@ -10,8 +10,8 @@
 
 #include "agent/code/stub_names.h"
 #include "agent/control/history.h"
-#include "agent/control/jvm.h"
 #include "agent/control/session.h"
+#include "agent/jvm/jvm.h"
 #include "common/attach/channel.h"
 
 namespace jloupe::agent {
@@ -39,7 +39,6 @@ class Agent {
                          Descriptor file, JNIEnv* env);
   channel::Message stop(JNIEnv* env);
   channel::Message finish(const AgentOptions& options, JNIEnv* env, Caller caller);
-  void check(const AgentOptions& options) const;
   void flush();
   [[nodiscard]] channel::Message describe(std::string_view result) const;
 

@@ -9,8 +9,8 @@
 #include "agent/arch/unique_symbol.h"
 #include "agent/control/agent.h"
 #include "agent/control/first_copy.h"
-#include "agent/writer/file_error.h"
-#include "agent/writer/tool_process.h"
+#include "agent/output/file_error.h"
+#include "agent/output/tool_process.h"
 #include "common/options/option_error.h"
 
 namespace jloupe::agent {

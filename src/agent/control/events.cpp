@@ -8,15 +8,15 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "agent/control/java_threads.h"
 #include "agent/control/perf_counters.h"
 #include "agent/hotspot/vm_thread.h"
+#include "agent/jvm/java_threads.h"
 #include "agent/jvmti/java_thread.h"
 #include "agent/jvmti/rebind.h"
 #include "agent/os/last_owner.h"
 #include "agent/os/own_thread.h"
 #include "agent/os/threads.h"
-#include "agent/sources/foreign_code.h"
+#include "agent/threads/foreign_code.h"
 
 namespace jloupe::agent::events {
 namespace {
@@ -59,8 +59,8 @@ struct Listeners {
   }
 
   void name(const ThreadDescription& thread) const {
-    if (session) session->sampler().setJavaName(thread);
-    if (session && session->calls() != nullptr) session->calls()->trees().rename(thread);
+    if (session) session->threads().setJavaName(thread);
+    if (session) session->tellSources(&Source::threadNamed, thread);
     forEachLedger([&](CpuLedger& ledger) { ledger.setJavaName(thread); });
   }
 };
@@ -82,7 +82,7 @@ void withListeners(Action action) noexcept {
 // The key's destructor runs when the thread really ends, not each time it leaves the JVM.
 void announceThread(const Listeners& listeners) {
   if (pthread_setspecific(connection->thread_end_key, connection) != 0) return;
-  if (listeners.session) listeners.session->sampler().threadStarted();
+  if (listeners.session) listeners.session->threads().threadStarted();
   listeners.forEachLedger([](CpuLedger& ledger) { ledger.threadStarted(currentVmThread()); });
 }
 
@@ -101,12 +101,13 @@ void onVmThreadChange() {
 
 void onThreadEnd(void* /*value*/) {
   withListeners([](const Listeners& listeners) {
-    if (listeners.session) listeners.session->sampler().threadEnding();
+    if (listeners.session) listeners.session->threads().threadEnding();
     endInLedgers(listeners);
   });
 }
 
-// These two run on the VM thread while all Java threads stand still, and must not call the JVM.
+// The callbacks of a collection run on the VM thread while all Java threads stand still, and must
+// not call the JVM.
 void JNICALL onCollectionStart(jvmtiEnv* /*jvmti*/) {
   withListeners([](const Listeners& listeners) {
     if (listeners.session) listeners.session->pauses().started();
@@ -206,7 +207,7 @@ void JNICALL onVmInit(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread /*thread*/) {
   withoutExceptions([&] { connection->jvm.findContinuations(env); });
   nameAllThreads(env);
   withListeners([&](const Listeners& listeners) {
-    if (listeners.session) listeners.session->jvmHasStarted(env);
+    if (listeners.session) listeners.session->startInJava(env);
   });
   withoutExceptions([&] {
     try {
@@ -220,7 +221,7 @@ void JNICALL onVmInit(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread /*thread*/) {
 // The JVM tells of a native method, or a stub that calls a foreign function, before its first call.
 void beforeNewNativeCode() {
   withListeners([](const Listeners& listeners) {
-    if (listeners.session) listeners.session->sampler().lookAtNativeCode();
+    if (listeners.session) listeners.session->tellSources(&Source::beforeNewNativeCode);
   });
 }
 
@@ -232,7 +233,7 @@ jvmtiEventCallbacks makeCallbacks() {
     withListeners(announceThread);  // In case the thread is older than the session.
     nameThread(env, thread);
     withListeners([&](const Listeners& listeners) {
-      if (listeners.session) listeners.session->javaSources().threadStarted(env, thread);
+      if (listeners.session) listeners.session->tellSources(&Source::threadStarted, env, thread);
     });
   };
   callbacks.GarbageCollectionStart = onCollectionStart;

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "agent/code/stub_names.h"
-#include "agent/control/jvm.h"
 #include "agent/control/session.h"
+#include "agent/jvm/jvm.h"
 
 // Passes what happens in the JVM on to the session and the counters. The callbacks carry no
 // argument of the agent's, so this is the one place with state of its own, which lasts as long as

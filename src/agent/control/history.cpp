@@ -12,10 +12,10 @@
 #include <thread>
 
 #include "agent/os/clocks.h"
-#include "agent/writer/earlier_runs.h"
-#include "agent/writer/file_error.h"
-#include "agent/writer/own_files.h"
-#include "agent/writer/tool_process.h"
+#include "agent/output/earlier_runs.h"
+#include "agent/output/file_error.h"
+#include "agent/output/own_files.h"
+#include "agent/output/tool_process.h"
 #include "common/options/file_pattern.h"
 #include "common/os/descriptor.h"
 #include "common/os/earlier_file.h"

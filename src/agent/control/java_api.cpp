@@ -7,14 +7,10 @@
 
 #include "agent/control/first_copy.h"
 #include "agent/jvmti/calls.h"
-#include "agent/writer/tool_process.h"
+#include "agent/output/tool_process.h"
 
 namespace jloupe::agent {
 namespace {
-
-bool hasFailed(JNIEnv* env) {
-  return env->ExceptionCheck() == JNI_TRUE;
-}
 
 // JNI's own strings are in a modified UTF-8, which would spoil some paths and names.
 std::string utf8Of(JNIEnv* env, jstring text) {
@@ -23,7 +19,7 @@ std::string utf8Of(JNIEnv* env, jstring text) {
       env->GetMethodID(env->GetObjectClass(text), "getBytes", "(Ljava/lang/String;)[B");
   auto* bytes =
       static_cast<jbyteArray>(env->CallObjectMethod(text, encode, env->NewStringUTF("UTF-8")));
-  if (hasFailed(env)) return {};
+  if (hasThrown(env)) return {};
   std::string copy(env->GetArrayLength(bytes), '\0');
   env->GetByteArrayRegion(bytes, 0, static_cast<jsize>(copy.size()),
                           reinterpret_cast<jbyte*>(copy.data()));
@@ -34,7 +30,7 @@ template <typename Command>
 jbyteArray runCommand(JNIEnv* env, Command command) noexcept {
   try {
     const std::string text = command();
-    return hasFailed(env) ? nullptr : firstCopy().execute(env, text.c_str());
+    return hasThrown(env) ? nullptr : firstCopy().execute(env, text.c_str());
   } catch (const std::exception&) {
     env->ThrowNew(env->FindClass("java/lang/OutOfMemoryError"), "jloupe");
     return nullptr;
@@ -122,18 +118,18 @@ std::vector<std::string> classesThatLoad(JNIEnv* env) {
   std::vector<std::string> names;
   jclass throwable = env->FindClass("java/lang/Throwable");
   jobject here = env->NewObject(throwable, env->GetMethodID(throwable, "<init>", "()V"));
-  if (hasFailed(env)) return names;
+  if (hasThrown(env)) return names;
   auto* trace = static_cast<jobjectArray>(env->CallObjectMethod(
       here, env->GetMethodID(throwable, "getStackTrace", "()[Ljava/lang/StackTraceElement;")));
   for (jsize index = 0;
-       !hasFailed(env) && index < env->GetArrayLength(trace) && names.size() < kMostClasses;
+       !hasThrown(env) && index < env->GetArrayLength(trace) && names.size() < kMostClasses;
        ++index) {
     const LocalFrame frame(env);
     jobject element = env->GetObjectArrayElement(trace, index);
     jobject text = env->CallObjectMethod(
         element,
         env->GetMethodID(env->GetObjectClass(element), "getClassName", "()Ljava/lang/String;"));
-    std::string name = hasFailed(env) ? "" : utf8Of(env, static_cast<jstring>(text));
+    std::string name = hasThrown(env) ? "" : utf8Of(env, static_cast<jstring>(text));
     std::ranges::replace(name, '.', '/');
     if (name.starts_with("java/") || name.starts_with("jdk/") || name.starts_with("sun/")) continue;
     if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));

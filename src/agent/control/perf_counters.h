@@ -3,7 +3,7 @@
 #include <jni.h>
 
 #include "agent/accounting/cpu_counters.h"
-#include "agent/control/jvm.h"
+#include "agent/jvm/jvm.h"
 
 namespace jloupe::agent {
 

@@ -13,10 +13,10 @@
 #include <string>
 #include <vector>
 
-#include "agent/control/class_archive.h"
 #include "agent/control/first_copy.h"
-#include "agent/control/quiet_jvmti.h"
 #include "agent/hotspot/vm_tables.h"
+#include "agent/jvm/class_archive.h"
+#include "agent/jvm/quiet_jvmti.h"
 #include "agent/store/warnings.h"
 
 namespace jloupe::agent {
@@ -41,17 +41,6 @@ VmTables tablesOfJvm() {
   void* libjvm = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
   if (libjvm == nullptr) throw UnsupportedJvm("it is not in libjvm.so");
   return VmTables::exportedBy(libjvm);
-}
-
-std::vector<std::string> optionsOf(const VmTables& tables) {
-  std::vector<std::string> options;
-  for (const auto& [array, count] :
-       {std::pair("Arguments::_jvm_flags_array", "Arguments::_num_jvm_flags"),
-        std::pair("Arguments::_jvm_args_array", "Arguments::_num_jvm_args")}) {
-    const auto* first = loadStatic<const char* const*>(tables.field({array}));
-    options.insert(options.end(), first, first + loadStatic<int>(tables.field({count})));
-  }
-  return options;
 }
 
 bool hasJvmti(const LateStart& start) {
@@ -83,7 +72,7 @@ jint JNICALL startBeforeMain(JavaVM* vm, char* options, void* /*reserved*/) noex
   try {
     JNIEnv* env = nullptr;
     VmTables tables = tablesOfJvm();
-    if (archivingOf(optionsOf(tables)) == Archiving::Only) {
+    if (archivingOf(jvmOptionsIn(tables)) == Archiving::Only) {
       tellUser("this JVM only writes a class archive, and runs no program to record.");
     } else if (late_start == nullptr &&
                vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_6) == JNI_OK) {
@@ -109,7 +98,7 @@ extern "C" {
 jloupe::agent::OnLoad jloupe_resolve_JVM_OnLoad() noexcept {
   using namespace jloupe::agent;
   try {
-    return archivingOf(optionsOf(tablesOfJvm())) == Archiving::None ? nullptr : startBeforeMain;
+    return archivingOf(jvmOptionsIn(tablesOfJvm())) == Archiving::None ? nullptr : startBeforeMain;
   } catch (const std::exception&) {
     return nullptr;  // Agent_OnLoad says what is wrong with this JVM.
   }

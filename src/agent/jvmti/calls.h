@@ -10,6 +10,10 @@
 
 namespace jloupe::agent {
 
+inline bool hasThrown(JNIEnv* env) {
+  return env->ExceptionCheck() == JNI_TRUE;
+}
+
 // Copies a string that JVMTI has allocated, and frees it.
 std::string takeString(jvmtiEnv* jvmti, char* text);
 

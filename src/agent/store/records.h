@@ -100,14 +100,17 @@ struct StubRecord {
   char blob_name[kNameCapacity];
 };
 
-// The name of a class, or the name and id of a virtual thread. The text follows it in memory.
+// One label of a sample, and through `rest` the others. Its key and value follow it in memory.
 struct LabelRecord {
-  std::int64_t number;
-  std::size_t length;
+  std::int64_t number;  // See Label.
+  std::size_t key_length;
+  std::size_t value_length;
+  RecordId rest;
 
-  [[nodiscard]] std::string_view text() const {
-    return {reinterpret_cast<const char*>(this + 1), length};
+  [[nodiscard]] std::string_view key() const {
+    return {reinterpret_cast<const char*>(this + 1), key_length};
   }
+  [[nodiscard]] std::string_view value() const { return {key().end(), value_length}; }
 };
 
 }  // namespace jloupe::agent

@@ -1,5 +1,7 @@
 #include "agent/store/sample_ring.h"
 
+#include <cstring>
+
 namespace jloupe::agent {
 
 bool SampleRing::push(const Sample& sample, std::span<const Frame> frames) {
@@ -14,16 +16,9 @@ bool SampleRing::push(const Sample& sample, std::span<const Frame> frames) {
   const auto put = [&](std::uint64_t value) {
     cells[++position & (cells.size() - 1)].store(value, std::memory_order_relaxed);
   };
-  put(sample.time.count());
-  put(sample.weight);
-  put(static_cast<std::uint64_t>(sample.thread));
-  put(sample.pc);
-  put(static_cast<std::uint64_t>(sample.state) << 40 |
-      static_cast<std::uint64_t>(sample.event) << 32 |
-      static_cast<std::uint32_t>(sample.compiled_code));
-  put(sample.actual);
-  put(static_cast<std::uint64_t>(sample.virtual_thread) << 32 |
-      static_cast<std::uint32_t>(sample.type));
+  SampleWords header;
+  std::memcpy(header.data(), &sample, sizeof header);
+  for (const std::uint64_t part : header) put(part);
   for (const Frame frame : frames) put(frame.word());
   word(start).store(length, std::memory_order_release);  // The reader waits for this word.
   return true;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -16,24 +18,21 @@ namespace jloupe::agent {
 // Names one thread under one name. Never reused.
 enum class ThreadId : std::uint64_t {};
 
-// Any other value is the index of a perf event in the options.
-enum class EventId : std::uint8_t { Live = 0xfa, Park, Monitor, Allocation, Wall, Cpu };
+// Tells the samples of one recording's sources apart. See Encoders::addStream.
+enum class EventId : std::uint8_t {};
 
 struct Sample {
-  Nanos time;           // Monotonic. Each sample of a thread has a time of its own.
-  std::int64_t weight;  // The nanoseconds, bytes or events that it stands for.
-  ThreadId thread;
+  Nanos time{};             // Monotonic. Each sample of a thread has a time of its own.
+  std::int64_t weight = 0;  // The nanoseconds, bytes or events that it stands for.
+  ThreadId thread{};
   Address pc = 0;
   RecordId compiled_code = RecordId::None;  // The CompiledCodeRecord that holds the pc.
-  EventId event = EventId::Cpu;
+  EventId event{};
+  // The label `state`. It has a few fixed values, and so needs no record.
   ThreadState state = ThreadState::Unknown;
-
-  // Of an allocation or a wait for a lock.
-  std::int64_t actual = 0;                   // The object's size, or the wait's length.
-  RecordId type = RecordId::None;            // A LabelRecord, as is the next.
-  RecordId virtual_thread = RecordId::None;  // If it stands in for `thread`.
-
-  [[nodiscard]] Nanos cpuTime() const { return Nanos(event == EventId::Cpu ? weight : 0); }
+  RecordId labels = RecordId::None;  // The other labels. See internLabels.
+  Nanos duration{};                  // Of a wait.
+  std::int64_t size = 0;             // Of an allocated object.
 };
 
 using SampleSink = std::function<void(const Sample&, std::span<const Frame>)>;
@@ -44,8 +43,8 @@ class SampleRing {
   // `size` is a power of two.
   explicit SampleRing(std::size_t size) : pages_(size) {}
 
-  // Signal-safe. `frames` are leaf first, and none means those of the thread's last sample. False
-  // when there is no room.
+  // Signal-safe. `frames` are leaf first, and none means those of the thread's last sample of that
+  // event. False when there is no room.
   bool push(const Sample& sample, std::span<const Frame> frames);
 
   [[nodiscard]] bool isQuarterFull() const {
@@ -69,20 +68,12 @@ class SampleRing {
         return value;
       };
       next();
-      Sample sample{Nanos(next()), static_cast<std::int64_t>(next()), static_cast<ThreadId>(next()),
-                    next()};
-      const std::uint64_t last = next();
-      sample.compiled_code = static_cast<RecordId>(last);
-      sample.event = static_cast<EventId>(last >> 32);
-      sample.state = static_cast<ThreadState>(last >> 40);
-      sample.actual = static_cast<std::int64_t>(next());
-      const std::uint64_t labels = next();
-      sample.type = static_cast<RecordId>(labels);
-      sample.virtual_thread = static_cast<RecordId>(labels >> 32);
+      SampleWords header;
+      for (std::uint64_t& part : header) part = next();
       frames.resize(length - kHeaderWords);
       for (Frame& frame : frames) frame = Frame(next());
       tail_.store(tail, std::memory_order_release);
-      take(sample, std::span<const Frame>(frames));
+      take(std::bit_cast<Sample>(header), std::span<const Frame>(frames));
     }
     return true;
   }
@@ -95,7 +86,9 @@ class SampleRing {
   }
 
  private:
-  static constexpr std::uint64_t kHeaderWords = 8;
+  using SampleWords = std::array<std::uint64_t, sizeof(Sample) / sizeof(std::uint64_t)>;
+  static constexpr std::uint64_t kHeaderWords =
+      1 + std::tuple_size_v<SampleWords>;  // With the length.
 
   [[nodiscard]] std::span<std::atomic<std::uint64_t>> words() const {
     return pages_.as<std::atomic<std::uint64_t>>();

@@ -37,19 +37,6 @@ enum class LossCause : std::uint8_t {
 constexpr std::array kLossCauses{LossCause::RingFull, LossCause::StoreFull, LossCause::WalkersBusy,
                                  LossCause::NoAnswer, LossCause::NoClock,   LossCause::RateLimit};
 
-// Losses are counted for each of these, and for each perf event.
-struct LossAccount {
-  EventId event;
-  const char* name;
-};
-
-constexpr auto kLossAccounts = std::to_array<LossAccount>({{EventId::Cpu, "cpu"},
-                                                           {EventId::Wall, "wall"},
-                                                           {EventId::Allocation, "alloc"},
-                                                           {EventId::Monitor, "lock"},
-                                                           {EventId::Park, "lock"},
-                                                           {EventId::Live, "live"}});
-
 constexpr const char* nameOf(LossCause cause) {
   switch (cause) {
     case LossCause::RingFull: return "the writer fell behind";
@@ -63,8 +50,8 @@ constexpr const char* nameOf(LossCause cause) {
 }
 
 struct Loss {
-  std::uint64_t samples;
-  Nanos weight;
+  std::uint64_t samples = 0;
+  std::int64_t weight = 0;  // 0 where it is not known.
 };
 
 // All that passes from signal handlers to the writer thread, in a fixed budget.
@@ -95,8 +82,7 @@ class Store {
   };
 
   // Signal-safe. What the rate limit drops is no loss of weight: other samples stand for it.
-  void countLoss(LossCause cause, Nanos weight, EventId event = EventId::Cpu,
-                 std::uint64_t samples = 1);
+  void countLoss(LossCause cause, EventId event, Loss loss = {.samples = 1});
 
   // The rest is for the writer thread alone.
 
@@ -110,7 +96,7 @@ class Store {
   void releasePrevious();
 
   // What was lost since the last call.
-  Loss takeLoss(LossCause cause, EventId event = EventId::Cpu);
+  Loss takeLoss(LossCause cause, EventId event);
 
   // Rings when the ring is a quarter full or the records are half full.
   Doorbell& doorbell() { return doorbell_; }

@@ -22,7 +22,7 @@ void Store::releasePrevious() {
 Loss Store::takeLoss(LossCause cause, EventId event) {
   LossCounter& counter = lossOf(cause, event);
   const std::uint64_t samples = counter.samples.exchange(0);
-  return {samples, Nanos(samples == 0 ? 0 : counter.weight.exchange(0))};
+  return {.samples = samples, .weight = samples == 0 ? 0 : counter.weight.exchange(0)};
 }
 
 }  // namespace jloupe::agent

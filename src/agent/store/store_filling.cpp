@@ -15,17 +15,17 @@ Store::Lease::Lease(Store& store) : store_(store) {
 
 void Store::Lease::add(const Sample& sample, std::span<const Frame> frames) const {
   if (!generation_->samples.push(sample, frames)) {
-    store_.countLoss(LossCause::RingFull, sample.cpuTime(), sample.event);
+    store_.countLoss(LossCause::RingFull, sample.event, {.samples = 1, .weight = sample.weight});
   }
   if (generation_->samples.isQuarterFull() || generation_->records.isHalfFull()) {
     store_.doorbell_.ring();
   }
 }
 
-void Store::countLoss(LossCause cause, Nanos weight, EventId event, std::uint64_t samples) {
+void Store::countLoss(LossCause cause, EventId event, Loss loss) {
   LossCounter& counter = lossOf(cause, event);
-  counter.weight.fetch_add(weight.count());
-  counter.samples.fetch_add(samples);
+  counter.weight.fetch_add(loss.weight);
+  counter.samples.fetch_add(loss.samples);
   if (cause != LossCause::RateLimit) doorbell_.ring();
 }
 

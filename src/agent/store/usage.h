@@ -27,7 +27,7 @@ struct GcPause {
 
 // From the JVM's own counters. What it does not count is empty.
 struct VmUsage {
-  std::optional<std::int64_t> heap_used{};  // Now, as is the next.
+  std::optional<std::int64_t> heap_used{};  // The sizes of the heap are those of this moment.
   std::optional<std::int64_t> heap_committed{};
   std::optional<std::int64_t> safepoints{};
   std::optional<Nanos> safepoint_time{};
@@ -42,11 +42,10 @@ struct EventCount {
 
 // What the JVM has used since the flush before.
 struct Usage {
-  Nanos process_time{};  // This one since the process began.
+  Nanos process_time{};  // Unlike the other members, since the process began.
   CpuUsage cpu{};
   std::vector<GcPause> pauses{};
   VmUsage vm{};
-  std::vector<EventCount> events{};
 };
 
 }  // namespace jloupe::agent

@@ -31,11 +31,12 @@ void tellUser(std::string_view message) {
   tellRecordCommand(line);
 }
 
-void Warnings::add(std::string code, const std::string& message) {
+void Warnings::add(std::string code, const std::string& message, std::string event) {
   {
     const std::scoped_lock lock(mutex_);
-    if (std::ranges::count(conditions_, code, &Warning::code) > 0) return;
-    conditions_.push_back({std::move(code), message});
+    const auto isSame = [&](const Warning& old) { return old.code == code && old.event == event; };
+    if (std::ranges::any_of(conditions_, isSame)) return;
+    conditions_.push_back({std::move(code), message, std::move(event)});
   }
   tellUser(message);
 }

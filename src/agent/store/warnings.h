@@ -15,20 +15,21 @@ void tellUser(std::string_view message);
 struct Warning {
   std::string code;
   std::string message;
+  std::string event{};  // Empty if the warning is about no single event.
 };
 
 // What went wrong during one recording. Not for signal handlers.
 class Warnings {
  public:
   // For a condition that lasts, such as a limit that was reached. Tells the user and keeps the
-  // warning, once per code.
-  void add(std::string code, const std::string& message);
+  // warning, once for each code and event.
+  void add(std::string code, const std::string& message, std::string event = {});
 
   // For what happens at one time, such as a conversion that fails. Tells the user each time, and
   // keeps the latest ones.
   void addIncident(std::string code, const std::string& message);
 
-  // These three are in the order in which they arose. all() has the incidents last.
+  // Warnings come in the order in which they arose. all() has the incidents last.
   [[nodiscard]] std::vector<Warning> all() const;
   [[nodiscard]] std::vector<Warning> conditions() const;
   // Those after the first `seen` incidents. Sets `seen` to the number of all so far.

@@ -23,6 +23,8 @@ class Constants {
   ConstantId method(const MethodName& method);
   ConstantId thread(const ThreadDescription& thread);
   ConstantId stack(bool truncated, std::uint32_t depth, jfr::Encoded frames);
+  // One label, and the set of `others`.
+  ConstantId labelSet(std::string_view key, std::string_view value, ConstantId others);
 
   void writeTo(jfr::Checkpoint& checkpoint);
 
@@ -41,8 +43,8 @@ class Constants {
 
   template <typename Self, typename Visit>
   static void forEachPool(Self& self, Visit visit) {
-    for (auto* pool :
-         {&self.symbols_, &self.classes_, &self.methods_, &self.threads_, &self.stacks_}) {
+    for (auto* pool : {&self.symbols_, &self.classes_, &self.methods_, &self.threads_,
+                       &self.stacks_, &self.label_sets_}) {
       visit(*pool);
     }
   }
@@ -52,6 +54,7 @@ class Constants {
   ConstantPool methods_{jfr::TypeId::Method};
   ConstantPool threads_{jfr::TypeId::Thread};
   ConstantPool stacks_{jfr::TypeId::StackTrace};
+  ConstantPool label_sets_{jfr::TypeId::LabelSet};
   jfr::Encoder value_;
 };
 

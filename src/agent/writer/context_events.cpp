@@ -6,10 +6,10 @@
 #include <array>
 #include <charconv>
 
+#include "agent/arch/machine.h"
 #include "agent/os/clocks.h"
 #include "agent/writer/recorded_arguments.h"
 #include "common/events/schema/context_events.h"
-#include "common/events/schema/sample_events.h"
 #include "common/jvm/secrets.h"
 #include "common/os/descriptor.h"
 
@@ -39,6 +39,8 @@ std::chrono::milliseconds processStartTime() {
   return std::chrono::floor<std::chrono::milliseconds>(start);
 }
 
+}  // namespace
+
 void putSetting(jfr::Encoder& events, jfr::Ticks time, std::string_view name,
                 std::string_view value) {
   schema::write(events, schema::ActiveSetting{.start_time = time,
@@ -47,55 +49,24 @@ void putSetting(jfr::Encoder& events, jfr::Ticks time, std::string_view name,
                                               .value = value});
 }
 
-void putPerfEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
-                   const AgentOptions& options) {
-  for (std::size_t index = 0; index < facts.perf_events.size(); ++index) {
-    const auto& [kind, sees_kernel, precision] = facts.perf_events[index];
-    const PerfEvent& event = options.perf_events[index];
-    // A fault is counted at its own instruction.
-    constexpr int kNoSkid = 2;
-    const bool is_fault = kind.type == PerfEventKind::Type::Software && !kind.is_time;
-    schema::write(events, schema::PerfEvent{.start_time = time,
-                                            .index = index,
-                                            .event = event.name,
-                                            .clock = nameOf(sees_kernel ? ClockChoice::Perf
-                                                                        : ClockChoice::PerfUser),
-                                            .is_time = kind.is_time,
-                                            .period = event.period(options.interval),
-                                            .precision = is_fault ? kNoSkid : precision});
-  }
-}
-
-// The settings are for other readers, by async-profiler's names.
-void putSources(jfr::Encoder& events, jfr::Ticks time, const AgentOptions& options) {
-  const auto put = [&](std::string_view event, std::int64_t interval) {
-    schema::write(events, schema::Source{.start_time = time, .event = event, .interval = interval});
-    putSetting(events, time, event, std::to_string(interval));
-  };
-  for (const auto& [kind, setting] : options.events) {
-    if (kind->setting.kind == EventSetting::Kind::None || kind == usualEvent().kind) continue;
-    put(kind->name, static_cast<std::int64_t>(setting));
-  }
-  for (const std::string& glob : options.threads) putSetting(events, time, "thread", glob);
-  if (options.filters_threads) putSetting(events, time, "thread", "those that the program added");
-}
-
-}  // namespace
-
 void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
-                      const AgentOptions& options) {
-  const std::string event = options.eventNames().front();
+                      const MainSampling& main, const AgentOptions& options) {
   schema::write(events,
                 schema::Recording{.start_time = time,
                                   .version = JLOUPE_VERSION,
-                                  .event = event,
-                                  .clock = facts.clock,
+                                  .event = main.event,
+                                  .clock = nameOf(main.clock),
                                   .interval = options.interval,
                                   .max_depth = options.max_depth,
-                                  .first_detailed_compile_id = facts.first_detailed_compile_id});
-  putPerfEvents(events, time, facts, options);
-  putSources(events, time, options);
-  putSetting(events, time, "event", event);
+                                  .first_detailed_compile_id = facts.first_detailed_compile_id,
+                                  .architecture = arch::kName,
+                                  .page_size = arch::pageSize()});
+  for (const auto& [key, value] : options.labels) {
+    schema::write(events, schema::RecordingLabel{.start_time = time, .key = key, .value = value});
+  }
+  for (const std::string& glob : options.threads) putSetting(events, time, "thread", glob);
+  if (options.filters_threads) putSetting(events, time, "thread", "those that the program added");
+  putSetting(events, time, "event", main.event);
   putSetting(events, time, "interval", std::to_string(options.interval.count()));
   if (options.keeps_arguments) putSetting(events, time, kKeepsArgumentsSetting, "true");
   const RecordedArguments recorded =

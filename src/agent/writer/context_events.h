@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/writer/subject.h"
+#include "agent/writer/recorded_jvm.h"
 #include "common/jfr/encoder.h"
 #include "common/options/agent_options.h"
 
@@ -8,6 +8,10 @@ namespace jloupe::agent {
 
 // What each chunk says of the JVM and of how it was sampled.
 void putContextEvents(jfr::Encoder& events, jfr::Ticks time, const JvmFacts& facts,
-                      const AgentOptions& options);
+                      const MainSampling& main, const AgentOptions& options);
+
+// A setting for other readers, by async-profiler's name for it.
+void putSetting(jfr::Encoder& events, jfr::Ticks time, std::string_view name,
+                std::string_view value);
 
 }  // namespace jloupe::agent

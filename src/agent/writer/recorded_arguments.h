@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "agent/writer/subject.h"
+#include "agent/jvm/facts.h"
 
 namespace jloupe::agent {
 

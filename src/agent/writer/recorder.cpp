@@ -1,9 +1,10 @@
 #include "agent/writer/recorder.h"
 
+#include <algorithm>
 #include <thread>
 
+#include "agent/output/file_error.h"
 #include "agent/writer/context_events.h"
-#include "agent/writer/file_error.h"
 #include "common/events/schema/context_events.h"
 #include "common/events/schema/sample_events.h"
 #include "common/jfr/gap.h"
@@ -17,33 +18,30 @@ constexpr std::size_t kUnwrittenBudget = std::size_t{1} << 20;
 }  // namespace
 
 Recorder::Recorder(const AgentOptions& options, Descriptor given, Store& store,
-                   const LibraryTable& libraries, Warnings& warnings, Subject& subject)
+                   const LibraryTable& libraries, Warnings& warnings, RecordedJvm& jvm)
     : options_(options),
       store_(store),
       libraries_(libraries),
       warnings_(warnings),
-      subject_(subject),
+      jvm_(jvm),
       destination_(options, std::move(given), warnings) {
   openFile();
 }
 
 void Recorder::begin(Nanos process_time) {
   usage_.begin(process_time);
-  if (CallCounting* calls = subject_.calls())
-    calls_.emplace(*calls, options_.threads, constants_, events_);
   beginChunk(true);
 }
 
 bool Recorder::drain() {
   bool complete = false;
-  subject_.withEndedThreads([&] { return complete = drain(store_.current()); });
+  jvm_.withEndedThreads([&] { return complete = drain(store_.current()); });
   return complete;
 }
 
 void Recorder::flush() {
-  subject_.takeBatches(sink());
-  putProgressEvents();
-  survivors_.putChanges(now(), subject_.liveSurvey());
+  for (SourceEncoder* encoder : encoders().all) encoder->takeHeldSamples(sink());
+  putProgressEvents(false);
   write();
   tryToResume();
 }
@@ -68,15 +66,15 @@ void Recorder::end() {
 
 void Recorder::endChunk() {
   drainAndSwitchGeneration();
-  putProgressEvents();
+  putProgressEvents(true);
   write();
 }
 
 void Recorder::endFile() {
   drainAndSwitchGeneration();
-  putProgressEvents();
+  putProgressEvents(true);
   samples_->finishWaiting();
-  survivors_.putFinal(now(), subject_.liveSurvey());
+  for (SourceEncoder* encoder : encoders().all) encoder->endFile(out_);
   schema::write(events_, schema::RecordingEnd{.start_time = now()});
   write();
   store_.releasePrevious();
@@ -102,11 +100,11 @@ void Recorder::awaitConversions() {
 
 bool Recorder::needsFlush() const {
   return unwrittenSize() + samples_->waitingMemory() > kUnwrittenBudget ||
-         survivors_.isUrgent(subject_.liveSurvey().get());
+         std::ranges::any_of(encoders().all, &SourceEncoder::needsFlush);
 }
 
 bool Recorder::needsNextChunk() const {
-  return store_.current().records.isHalfFull() || subject_.hasNewFacts() ||
+  return store_.current().records.isHalfFull() || jvm_.mainSampling() != stated_sampling_ ||
          constants_.memory() + samples_->tableMemory() > kTableBudget;
 }
 
@@ -177,9 +175,8 @@ void Recorder::tryToResume() {
 
 // The chunk's first events are still to be written, and the gap goes on if that fails.
 void Recorder::endGap(Gap gap) {
-  forEachLossAccount([&](EventId event, std::string_view name) {
-    putLoss(event, name, jfr::kGapLossCause, gap.lost.of(event));
-  });
+  for (const EventId event : encoders().ids())
+    putLoss(event, jfr::kGapLossCause, gap.lost.of(event));
   write();
   if (gap_) {
     gap.lost = gap_->lost;  // putLoss() has counted them again.
@@ -193,18 +190,17 @@ void Recorder::endGap(Gap gap) {
 
 // Without a header in the file, the chunk is made only to count its samples.
 void Recorder::beginChunk(bool has_header) {
-  const JvmFacts facts = subject_.facts();
+  const JvmFacts& facts = jvm_.facts();
   samples_.emplace(
-      CodeEncoder::Setting{store_.current().records, libraries_, subject_.code(), code_ids_,
-                           warnings_, options_.code_budget, facts.first_detailed_compile_id},
-      kernel_symbols_, subject_, constants_, events_, origin_,
-      std::max(Nanos(options_.settingOf(kWallEvent)), Nanos(1)));
+      CodeEncoder::Setting{store_.current().records, libraries_, jvm_.code(), code_ids_, warnings_,
+                           options_.code_budget, facts.first_detailed_compile_id},
+      kernel_symbols_, jvm_, out_);
   store_.releasePrevious();
   constants_.beginChunk(kTableBudget / 2);
-  if (calls_) calls_->beginChunk();
   warnings_in_chunk_ = 0;
-  putContextEvents(events_, now(), facts, options_);
-  survivors_.beginChunk(now(), subject_.liveSurvey());
+  stated_sampling_ = jvm_.mainSampling();
+  putContextEvents(events_, now(), facts, stated_sampling_, options_);
+  for (SourceEncoder* encoder : encoders().all) encoder->beginChunk(out_);
   if (gap_ && has_header) return endGap(*std::exchange(gap_, std::nullopt));
   write();
 }
@@ -217,81 +213,70 @@ SampleSink Recorder::sink() {
   return [this](const Sample& sample, std::span<const Frame> frames) {
     samples_->add(sample, frames);
     ++samples_to_write_;
-    // The wall samples of a thread that stands still come as one.
-    const std::uint64_t count =
-        sample.event == EventId::Wall
-            ? Nanos(sample.weight) / std::max(Nanos(options_.settingOf(kWallEvent)), Nanos(1))
-            : 1;
-    unwritten_.add(sample.event, {count, Nanos(sample.weight)});
+    const SourceEncoder& encoder = *encoders().streamOf(sample.event).encoder;
+    unwritten_.add(sample.event, {.samples = encoder.samplesIn(sample), .weight = sample.weight});
   };
 }
 
 void Recorder::drainAndSwitchGeneration() {
-  subject_.withEndedThreads([&] {
+  jvm_.withEndedThreads([&] {
     Generation* ended = nullptr;
-    subject_.switchGeneration([&] { ended = &store_.beginGeneration(); }, sink());
+    switchGeneration(0, [&] { ended = &store_.beginGeneration(); });
     return drain(*ended);
   });
 }
 
-template <typename Visit>
-void Recorder::forEachLossAccount(Visit visit) const {
-  for (const auto& [event, name] : kLossAccounts) visit(event, name);
-  for (std::size_t index = 0; index < options_.perf_events.size(); ++index) {
-    visit(static_cast<EventId>(index), options_.perf_events[index].name);
-  }
+// The generation ends inside the calls of all encoders from this one on.
+void Recorder::switchGeneration(std::size_t encoder, const std::function<void()>& end_generation) {
+  if (encoder == encoders().all.size()) return end_generation();
+  encoders().all[encoder]->switchGeneration([&] { switchGeneration(encoder + 1, end_generation); },
+                                            sink());
 }
 
 void Recorder::putLosses(jfr::Ticks time) {
-  forEachLossAccount([&](EventId event, std::string_view name) {
+  for (const EventId event : encoders().ids()) {
     for (const LossCause cause : kLossCauses) {
       const Loss loss = store_.takeLoss(cause, event);
       if (cause != LossCause::RateLimit) {
-        putLoss(event, name, nameOf(cause), loss);
+        putLoss(event, nameOf(cause), loss);
       } else if (loss.samples > 0) {  // Other samples stand for them.
         schema::write(events_, schema::DroppedSamples{.start_time = time,
-                                                      .event = name,
+                                                      .event = encoders().streamOf(event).event,
                                                       .cause = nameOf(cause),
                                                       .samples = loss.samples,
                                                       .made_up_for = true});
       }
     }
-  });
+  }
 }
 
-void Recorder::putLoss(EventId event, std::string_view name, std::string_view cause, Loss loss) {
+void Recorder::putLoss(EventId event, std::string_view cause, Loss loss) {
   if (loss.samples == 0) return;
   unwritten_.add(event, loss);
-  if (event == EventId::Cpu) {
-    schema::write(
-        events_,
-        schema::LostSamples{
-            .start_time = now(), .cause = cause, .samples = loss.samples, .weight = loss.weight});
-  } else {
-    schema::write(events_,
-                  schema::DroppedSamples{
-                      .start_time = now(), .event = name, .cause = cause, .samples = loss.samples});
-  }
+  const SampleStream& stream = encoders().streamOf(event);
+  stream.encoder->putLoss(out_, stream.event, cause, loss);
 }
 
 // A condition holds for each chunk. An incident is told once.
 void Recorder::putWarnings(jfr::Ticks time) {
+  const auto put = [&](const Warning& warning) {
+    schema::write(events_, schema::Warning{.start_time = time,
+                                           .code = warning.code,
+                                           .message = warning.message,
+                                           .event = warning.event});
+  };
   const std::vector<Warning> conditions = warnings_.conditions();
-  for (const auto& [code, message] : std::span(conditions).subspan(warnings_in_chunk_)) {
-    schema::write(events_, schema::Warning{.start_time = time, .code = code, .message = message});
-  }
+  std::ranges::for_each(std::span(conditions).subspan(warnings_in_chunk_), put);
   warnings_in_chunk_ = conditions.size();
-  for (const auto& [code, message] : warnings_.incidentsSince(incidents_put_)) {
-    schema::write(events_, schema::Warning{.start_time = time, .code = code, .message = message});
-  }
+  std::ranges::for_each(warnings_.incidentsSince(incidents_put_), put);
 }
 
-void Recorder::putProgressEvents() {
-  const jfr::Ticks time = now();
-  usage_.put(subject_.takeUsage());
-  if (calls_) calls_->put(time);
-  putLosses(time);
-  putWarnings(time);
+void Recorder::putProgressEvents(bool ends_chunk) {
+  FlushPeriod period = usage_.put(jvm_.takeUsage());
+  period.ends_chunk = ends_chunk;
+  for (SourceEncoder* encoder : encoders().all) encoder->flush(out_, period);
+  putLosses(period.end);
+  putWarnings(period.end);
 }
 
 void Recorder::write() {
@@ -312,7 +297,9 @@ void Recorder::write() {
     last_write_ = monotonicNow();
     samples_in_file_ += samples_to_write_;
     samples_written_ += samples_to_write_;
-    survivors_written_ = survivors_.count();
+    std::uint64_t own_samples = 0;
+    for (const SourceEncoder* encoder : encoders().all) own_samples += encoder->ownSamples();
+    own_samples_written_ = own_samples;
     incidents_written_ = incidents_put_;
   }
   unwritten_ = {};

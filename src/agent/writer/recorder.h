@@ -7,16 +7,14 @@
 #include <string>
 
 #include "agent/native/library_table.h"
+#include "agent/output/destination.h"
+#include "agent/output/recording_file.h"
 #include "agent/store/store.h"
 #include "agent/store/warnings.h"
-#include "agent/writer/call_events.h"
 #include "agent/writer/constants.h"
-#include "agent/writer/destination.h"
 #include "agent/writer/gap.h"
-#include "agent/writer/recording_file.h"
+#include "agent/writer/recorded_jvm.h"
 #include "agent/writer/sample_encoder.h"
-#include "agent/writer/subject.h"
-#include "agent/writer/survivor_events.h"
 #include "agent/writer/usage_events.h"
 
 namespace jloupe::agent {
@@ -25,10 +23,10 @@ namespace jloupe::agent {
 // be written, samples are counted and dropped, and each flush tries again.
 class Recorder {
  public:
-  // Opens the first file, which is valid from then on. It does not call the subject. Throws
+  // Opens the first file, which is valid from then on. It does not call the JVM. Throws
   // FileError.
   Recorder(const AgentOptions& options, Descriptor given, Store& store,
-           const LibraryTable& libraries, Warnings& warnings, Subject& subject);
+           const LibraryTable& libraries, Warnings& warnings, RecordedJvm& jvm);
 
   // `process_time` is what the process had used when sampling began.
   void begin(Nanos process_time);
@@ -67,17 +65,18 @@ class Recorder {
     std::string problem;
   };
 
-  // These two are for any thread.
+  // Any thread may ask for the place and the number of samples.
   [[nodiscard]] Place place() const;
   [[nodiscard]] std::uint64_t samplesWritten() const {
-    return samples_written_ + survivors_written_;
+    return samples_written_ + own_samples_written_;
   }
 
  private:
-  [[nodiscard]] jfr::Ticks now() const { return monotonicNow() - origin_; }
+  [[nodiscard]] jfr::Ticks now() const { return out_.now(); }
   [[nodiscard]] std::size_t unwrittenSize() const {
     return events_.size() + constants_.unwrittenSize();
   }
+  [[nodiscard]] const Encoders& encoders() const { return jvm_.encoders(); }
   void openFile();
   bool writeChunkHeader();
   void beginChunk(bool has_header);
@@ -91,19 +90,18 @@ class Recorder {
   bool drain(Generation& generation);
   SampleSink sink();
   void drainAndSwitchGeneration();
-  template <typename Visit>
-  void forEachLossAccount(Visit visit) const;
+  void switchGeneration(std::size_t encoder, const std::function<void()>& end_generation);
   void putLosses(jfr::Ticks time);
-  void putLoss(EventId event, std::string_view name, std::string_view cause, Loss loss);
+  void putLoss(EventId event, std::string_view cause, Loss loss);
   void putWarnings(jfr::Ticks time);
-  void putProgressEvents();
+  void putProgressEvents(bool ends_chunk);
   void write();
 
   const AgentOptions& options_;
   Store& store_;
   const LibraryTable& libraries_;
   Warnings& warnings_;
-  Subject& subject_;
+  RecordedJvm& jvm_;
   const Nanos origin_ = monotonicNow();
 
   Destination destination_;
@@ -113,9 +111,9 @@ class Recorder {
   CodeIds code_ids_;
   KernelSymbols kernel_symbols_;
   UsageEncoder usage_{constants_, events_, origin_};
-  SurvivorEncoder survivors_{constants_, events_, origin_};
+  const ChunkOutput out_{events_, constants_, origin_};
   std::optional<SampleEncoder> samples_;
-  std::optional<CallEncoder> calls_;
+  MainSampling stated_sampling_;  // At the start of the chunk.
   std::size_t warnings_in_chunk_ = 0;
   std::uint64_t incidents_put_ = 0;
   std::uint64_t incidents_written_ = 0;
@@ -127,7 +125,7 @@ class Recorder {
   std::optional<Gap> gap_;  // There is one whenever there is no file.
 
   std::atomic<std::uint64_t> samples_written_{0};
-  std::atomic<std::uint64_t> survivors_written_{0};
+  std::atomic<std::uint64_t> own_samples_written_{0};
   mutable std::mutex place_mutex_;
   Place place_;
 };

@@ -6,6 +6,7 @@
 
 #include "agent/store/sample_ring.h"
 #include "agent/writer/code_encoder.h"
+#include "agent/writer/label_encoder.h"
 #include "agent/writer/stack_encoder.h"
 
 namespace jloupe::agent {
@@ -13,17 +14,14 @@ namespace jloupe::agent {
 // Turns the samples of one generation into the events of one chunk.
 class SampleEncoder {
  public:
-  // `origin` is the monotonic time of tick 0.
-  SampleEncoder(const CodeEncoder::Setting& code, KernelSymbols& kernel, Subject& subject,
-                Constants& constants, jfr::Encoder& events, Nanos origin, Nanos wall_interval)
-      : records_(code.records),
-        subject_(subject),
-        constants_(constants),
-        events_(events),
-        origin_(origin),
-        wall_interval_(wall_interval),
-        names_(code.libraries, kernel, constants, events, monotonicNow() - origin),
-        stacks_(code.records, names_, subject, constants),
+  SampleEncoder(const CodeEncoder::Setting& code, KernelSymbols& kernel, RecordedJvm& jvm,
+                const ChunkOutput& out)
+      : jvm_(jvm),
+        encoders_(jvm.encoders()),
+        out_(out),
+        names_(code.libraries, kernel, out.constants, out.events, out.now()),
+        stacks_(code.records, names_, jvm, out.constants),
+        labels_(code.records, out.constants),
         code_(code, names_) {}
 
   // A sample with a native frame that has no name yet waits for finishWaiting(). So does one that
@@ -37,12 +35,13 @@ class SampleEncoder {
   }
   [[nodiscard]] std::size_t tableMemory() const {
     return names_.memory() + code_.tableMemory() + stacks_.memory() + threads_.memory() +
-           last_stacks_.memory();
+           last_stacks_.memory() + labels_.memory();
   }
 
  private:
   struct Waiting {
     Sample sample;
+    LabelEncoder::Parts labels;
     ConstantId thread;
     std::uint64_t code;
     std::size_t depth;
@@ -51,17 +50,15 @@ class SampleEncoder {
   ConstantId threadOf(const Sample& sample);
   void putEvents(const Waiting& ready, ConstantId stack);
 
-  const RecordTable& records_;
-  Subject& subject_;
-  Constants& constants_;
-  jfr::Encoder& events_;
-  Nanos origin_;
-  Nanos wall_interval_;
+  RecordedJvm& jvm_;
+  const Encoders& encoders_;
+  const ChunkOutput out_;
   MethodEncoder names_;
   StackEncoder stacks_;
+  LabelEncoder labels_;
   CodeEncoder code_;
   WordMap<ConstantId> threads_;
-  WordMap<ConstantId> last_stacks_;  // Of `cpu`, by thread.
+  WordMap<ConstantId> last_stacks_;  // By thread and event.
   std::vector<Waiting> waiting_;
   std::vector<Frame> waiting_frames_;
 };

@@ -44,7 +44,7 @@ const StackEncoder::Expansion& StackEncoder::expand(Frame frame) {
       break;
     }
     case Frame::Kind::Stub:
-      putFrame(names_.stub(subject_.nameOf(records_.at<StubRecord>(frame.record()))));
+      putFrame(names_.stub(jvm_.nameOf(records_.at<StubRecord>(frame.record()))));
       break;
     case Frame::Kind::Native: {
       const auto [method, is_demangled] = *names_.function(frame);

@@ -9,7 +9,7 @@
 #include "agent/store/word_map.h"
 #include "agent/writer/constants.h"
 #include "agent/writer/method_encoder.h"
-#include "agent/writer/subject.h"
+#include "agent/writer/recorded_jvm.h"
 
 namespace jloupe::agent {
 
@@ -17,9 +17,9 @@ namespace jloupe::agent {
 // once, so a stack costs a look-up and a short copy per frame.
 class StackEncoder {
  public:
-  StackEncoder(const RecordTable& records, MethodEncoder& names, Subject& subject,
+  StackEncoder(const RecordTable& records, MethodEncoder& names, RecordedJvm& jvm,
                Constants& constants)
-      : records_(records), names_(names), subject_(subject), constants_(constants) {}
+      : records_(records), names_(names), jvm_(jvm), constants_(constants) {}
 
   // Nothing if a native frame has no name yet.
   std::optional<ConstantId> intern(std::span<const Frame> frames);
@@ -41,7 +41,7 @@ class StackEncoder {
 
   const RecordTable& records_;
   MethodEncoder& names_;
-  Subject& subject_;
+  RecordedJvm& jvm_;
   Constants& constants_;
   WordMap<Expansion> expansions_;
   jfr::Encoder encoded_;

@@ -17,7 +17,7 @@ Nanos orUnavailable(std::optional<Nanos> time) {
 
 }  // namespace
 
-void UsageEncoder::put(const Usage& usage) {
+FlushPeriod UsageEncoder::put(const Usage& usage) {
   const jfr::Ticks now = monotonicNow() - origin_;
   const jfr::Ticks start = std::exchange(last_reading_, now);
   const Nanos before = std::exchange(process_time_, usage.process_time);
@@ -38,13 +38,6 @@ void UsageEncoder::put(const Usage& usage) {
     schema::write(events_,
                   schema::GcPause{.start_time = pause.start - origin_, .duration = pause.length});
   }
-  for (const auto& [name, count, problem] : usage.events) {
-    schema::write(events_, schema::EventCount{.start_time = start,
-                                              .duration = now - start,
-                                              .event = constants_.symbol(name),
-                                              .count = orUnavailable(count),
-                                              .problem = constants_.symbol(problem)});
-  }
   const VmUsage& vm = usage.vm;
   schema::write(events_, schema::VmReading{.start_time = start,
                                            .duration = now - start,
@@ -53,6 +46,7 @@ void UsageEncoder::put(const Usage& usage) {
                                            .safepoints = orUnavailable(vm.safepoints),
                                            .safepoint_time = orUnavailable(vm.safepoint_time),
                                            .compilation_time = orUnavailable(vm.compilation_time)});
+  return {.start = start, .end = now};
 }
 
 }  // namespace jloupe::agent

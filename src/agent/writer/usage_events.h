@@ -1,7 +1,7 @@
 #pragma once
 
 #include "agent/store/usage.h"
-#include "agent/writer/constants.h"
+#include "agent/writer/source_encoder.h"
 
 namespace jloupe::agent {
 
@@ -14,7 +14,8 @@ class UsageEncoder {
 
   // `process_time` is what the process had used when sampling began.
   void begin(Nanos process_time) { process_time_ = process_time; }
-  void put(const Usage& usage);
+  // Returns the time that the readings cover.
+  FlushPeriod put(const Usage& usage);
 
  private:
   Constants& constants_;

@@ -8,7 +8,7 @@
 
 #include "agent/os/own_thread.h"
 #include "agent/os/threads.h"
-#include "agent/writer/file_error.h"
+#include "agent/output/file_error.h"
 #include "agent/writer/recorder.h"
 
 namespace jloupe::agent {
@@ -36,12 +36,12 @@ struct Deadlines {
 class Writer::Thread {
  public:
   Thread(AgentOptions options, Descriptor given, Store& store, const LibraryTable& libraries,
-         Warnings& warnings, Subject& subject)
+         Warnings& warnings, RecordedJvm& jvm)
       : options_(std::move(options)),
         doorbell_(store.doorbell()),
         warnings_(warnings),
-        subject_(subject),
-        recorder_(options_, std::move(given), store, libraries, warnings, subject) {}
+        jvm_(jvm),
+        recorder_(options_, std::move(given), store, libraries, warnings, jvm) {}
 
   ~Thread() {
     while (!stop()) {
@@ -113,11 +113,11 @@ class Writer::Thread {
     nameOwnThread("jloupe writer");
     id_ = currentThreadId();
     const bool recorded = attempt([&] {
-      subject_.writerStarted();
+      jvm_.writerStarted();
       recorder_.begin(process_time_at_start_);
       record();
     });
-    const bool stopped = attempt([&] { subject_.stopSampling(); });
+    const bool stopped = attempt([&] { jvm_.stopSampling(); });
     duration_ = monotonicNow() - start_time_;
     ended_in_order_ = recorded && stopped && attempt([&] { recorder_.end(); });
     attempt([&] { recorder_.close(); });
@@ -136,7 +136,7 @@ class Writer::Thread {
       const Nanos now = monotonicNow();
       if (stop_asked_ || now >= due.end) return;
       if (now >= due.tick) {
-        subject_.tick();
+        jvm_.tick();
         due.tick = now + kTickPeriod;
       }
       const std::uint64_t asked = flushes_asked_;
@@ -222,7 +222,7 @@ class Writer::Thread {
   const AgentOptions options_;
   Doorbell& doorbell_;
   Warnings& warnings_;
-  Subject& subject_;
+  RecordedJvm& jvm_;
   Recorder recorder_;
 
   std::mutex thread_mutex_;
@@ -241,9 +241,9 @@ class Writer::Thread {
 };
 
 Writer::Writer(const AgentOptions& options, Descriptor given, Store& store,
-               const LibraryTable& libraries, Warnings& warnings, Subject& subject)
-    : thread_(std::make_unique<Thread>(options, std::move(given), store, libraries, warnings,
-                                       subject)) {}
+               const LibraryTable& libraries, Warnings& warnings, RecordedJvm& jvm)
+    : thread_(
+          std::make_unique<Thread>(options, std::move(given), store, libraries, warnings, jvm)) {}
 
 Writer::~Writer() = default;
 

@@ -8,7 +8,7 @@
 #include "agent/os/clocks.h"
 #include "agent/store/store.h"
 #include "agent/store/warnings.h"
-#include "agent/writer/subject.h"
+#include "agent/writer/recorded_jvm.h"
 #include "common/options/agent_options.h"
 #include "common/os/descriptor.h"
 
@@ -28,7 +28,7 @@ class Writer {
   // Opens the file, or takes `given`, an open regular file, in place of `options.file`. Throws
   // std::runtime_error with a message for the user. All but `options` must outlive the writer.
   Writer(const AgentOptions& options, Descriptor given, Store& store, const LibraryTable& libraries,
-         Warnings& warnings, Subject& subject);
+         Warnings& warnings, RecordedJvm& jvm);
   ~Writer();  // Ends the recording, however long that takes.
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "agent/control/jvm.h"
 #include "agent/hotspot/vm_thread.h"
+#include "agent/jvm/jvm.h"
 #include "agent/jvmti/calls.h"
 #include "agent/unwind/walk.h"
 

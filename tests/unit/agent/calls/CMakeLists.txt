@@ -1,1 +1,1 @@
-jloupe_unit_test(agent/calls USES agent_calls)
+jloupe_unit_test(agent/calls USES agent_sources)

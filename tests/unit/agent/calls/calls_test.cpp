@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "agent/calls/selection.h"
 #include "agent/classfile/class_rewriter.h"
+#include "agent/sources/calls/rewriting/selection.h"
 
 namespace jloupe::agent {
 

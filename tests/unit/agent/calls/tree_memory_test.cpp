@@ -1,4 +1,4 @@
-#include "agent/calls/tree_memory.h"
+#include "agent/sources/calls/trees/tree_memory.h"
 
 #include <gtest/gtest.h>
 

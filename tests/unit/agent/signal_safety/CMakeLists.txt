@@ -6,9 +6,9 @@ set(check ${CMAKE_CURRENT_SOURCE_DIR}/check-signal-safety)
 
 add_test(NAME SignalHandlers.AllocateLockAndThrowNothing
   COMMAND ${check} $<TARGET_FILE:agent>
-    --root "::onSignal("
-    # The sampling handler calls each listener's onSignal.
-    --indirect "SampleHandler::"
+    --root "::onSignal(" --root "::beforeSignal("
+    # The sampling handler calls each listener's beforeSignal and onSignal.
+    --indirect "SignalRouter::"
     # The fault guard passes a fault on to the JVM's handler, and calls libc's own sigaction.
     --indirect "::onFault(")
 set_tests_properties(SignalHandlers.AllocateLockAndThrowNothing PROPERTIES LABELS unit)

@@ -1,4 +1,4 @@
-#include "agent/sources/rate_limit.h"
+#include "agent/sources/capture/rate_limit.h"
 
 #include <gtest/gtest.h>
 

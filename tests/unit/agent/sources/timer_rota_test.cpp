@@ -1,4 +1,4 @@
-#include "agent/sources/timer_rota.h"
+#include "agent/sources/cpu/timer_rota.h"
 
 #include <gmock/gmock.h>
 

@@ -43,15 +43,15 @@ TEST(RecordTable, EveryRecordIsFoundUntilHalfFullAndNoneIsMadePastTheBudget) {
 
 TEST(Store, WhatDoesNotFitIsCountedWithItsWeight) {
   Store store(1 << 16, 4096);
-  const std::vector<Frame> frames(94, Frame::nativeGap());
+  const std::vector<Frame> frames(93, Frame::nativeGap());
   for (int i = 0; i < 8; ++i) Store::Lease(store).add({Nanos(i), 10, {}, 0}, frames);
   int taken = 0;
   EXPECT_TRUE(store.current().samples.drain([&](const Sample&, auto) { ++taken; }));
-  const Loss loss = store.takeLoss(LossCause::RingFull);
+  const Loss loss = store.takeLoss(LossCause::RingFull, EventId{});
   EXPECT_EQ(taken, 5);
   EXPECT_EQ(loss.samples, 3U);
-  EXPECT_EQ(loss.weight, Nanos(30));
-  EXPECT_EQ(store.takeLoss(LossCause::RingFull).samples, 0U);
+  EXPECT_EQ(loss.weight, 30);
+  EXPECT_EQ(store.takeLoss(LossCause::RingFull, EventId{}).samples, 0U);
 }
 
 TEST(Store, EverySampleArrivesOnceWithItsRecordsAcrossGenerations) {
@@ -84,7 +84,7 @@ TEST(Store, EverySampleArrivesOnceWithItsRecordsAcrossGenerations) {
     }));
   }
   EXPECT_GT(taken, 0U);
-  EXPECT_EQ(taken + store.takeLoss(LossCause::RingFull).samples, kThreads * kEach);
+  EXPECT_EQ(taken + store.takeLoss(LossCause::RingFull, EventId{}).samples, kThreads * kEach);
 }
 
 TEST(Frame, AWildBytecodeIndexChangesNeitherKindNorRecord) {

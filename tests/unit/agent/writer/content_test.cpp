@@ -184,8 +184,8 @@ TEST_F(Content, NoSecretReachesTheFile) {
 
 TEST_F(Content, LossesAreCountedOnceByCause) {
   const auto writer = jvm.open("file={}/profile.jfr");
-  jvm.store.countLoss(LossCause::StoreFull, 10ms);
-  jvm.store.countLoss(LossCause::StoreFull, 20ms);
+  jvm.store.countLoss(LossCause::StoreFull, FakeJvm::kCpu, {1, Nanos(10ms).count()});
+  jvm.store.countLoss(LossCause::StoreFull, FakeJvm::kCpu, {1, Nanos(20ms).count()});
   writer->start();
   ASSERT_TRUE(writer->flushNow());
   const std::vector<Value> losses = stopAndRead(*writer).events("jloupe.LostSamples");

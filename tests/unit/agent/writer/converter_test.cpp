@@ -1,4 +1,4 @@
-#include "agent/writer/converter.h"
+#include "agent/output/converter.h"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>

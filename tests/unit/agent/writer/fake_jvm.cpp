@@ -7,6 +7,8 @@
 #include <sstream>
 #include <thread>
 
+#include "common/events/schema/sample_events.h"
+
 namespace jloupe::agent {
 
 TemporaryFolder::TemporaryFolder() {
@@ -94,6 +96,23 @@ Frame Walk::stub(const std::string& name) {
   return Frame::stub(id);
 }
 
+void FakeCpuEncoder::putSample(const ChunkOutput& out, const Sample& sample,
+                               const SampleConstants& ids) {
+  schema::write(out.events, schema::ExecutionSample{.start_time = ids.time,
+                                                    .thread = ids.thread,
+                                                    .stack = ids.stack,
+                                                    .state = jfr::kCpuSampleState});
+  putSampleDetail(out, sample, ids);
+}
+
+void FakeCpuEncoder::putLoss(const ChunkOutput& out, std::string_view /*event*/,
+                             std::string_view cause, Loss loss) {
+  schema::write(out.events, schema::LostSamples{.start_time = out.now(),
+                                                .cause = cause,
+                                                .samples = loss.samples,
+                                                .weight = Nanos(loss.weight)});
+}
+
 std::unique_ptr<Writer> FakeJvm::open(std::string options, Descriptor given) {
   for (std::size_t at = 0; (at = options.find("{}/")) != std::string::npos;) {
     options.replace(at, 3, folder / "");
@@ -136,7 +155,7 @@ Frame FakeJvm::native(const void* function) {
   return Frame::native(static_cast<std::uint16_t>(library.id), addressOf(function) - library.bias);
 }
 
-JvmFacts FakeJvm::facts() {
+const JvmFacts& FakeJvm::facts() {
   ++facts_asked;
   return given_facts;
 }

@@ -65,11 +65,19 @@ class FakeCode : public CodeSource {
   std::int32_t freed_id = 0;
 };
 
+// Writes the events of the source `cpu`, which needs a JVM.
+class FakeCpuEncoder : public SourceEncoder {
+  void putSample(const ChunkOutput& out, const Sample& sample, const SampleConstants& ids) override;
+  void putLoss(const ChunkOutput& out, std::string_view event, std::string_view cause,
+               Loss loss) override;
+};
+
 // A real store, and a JVM that only answers. Thread N is "worker N", and thread 0 collects garbage.
-class FakeJvm : public Subject {
+class FakeJvm : public RecordedJvm {
  public:
   using Stack = std::function<std::vector<Frame>(Walk&)>;
 
+  static constexpr EventId kCpu{0};
   static constexpr Address kPc = 0x7f00'1234'5678;
 
   // "{}" in the options stands for the folder.
@@ -81,7 +89,9 @@ class FakeJvm : public Subject {
   void sampleCode(std::int32_t compile_id, std::size_t size);
   Frame native(const void* function);
 
-  JvmFacts facts() override;
+  const JvmFacts& facts() override;
+  [[nodiscard]] MainSampling mainSampling() const override { return {.event = "cpu"}; }
+  const Encoders& encoders() override { return given_encoders; }
   ThreadDescription describe(ThreadId thread) override;
   std::string nameOf(const StubRecord& stub) override { return stub.blob_name; }
   CodeSource& code() override { return given_code; }
@@ -98,8 +108,10 @@ class FakeJvm : public Subject {
   Store store{std::size_t{16} << 20, std::size_t{8} << 20};
   LibraryTable libraries;
   Warnings warnings;
-  JvmFacts given_facts{"Fake VM", "25+1", {"-Xmx1g"}, {}, "Main a", {{"a", "b"}}, "timer", 7};
+  JvmFacts given_facts{"Fake VM", "25+1", {"-Xmx1g"}, {}, "Main a", {{"a", "b"}}, 7};
   FakeCode given_code;
+  FakeCpuEncoder cpu_encoder;
+  Encoders given_encoders{.all = {&cpu_encoder}, .streams = {{"cpu", &cpu_encoder}}};
   std::function<void()> on_start = [] {};
   std::function<void()> on_stop = [] {};
   std::atomic<int> facts_asked{0};

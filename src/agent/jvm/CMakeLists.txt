@@ -1,0 +1,1 @@
+jloupe_folder(agent/jvm USES agent_accounting agent_code agent_jvmti)

@@ -1,0 +1,169 @@
+#include "agent/jvm/jvm.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <limits>
+#include <span>
+#include <stdexcept>
+#include <thread>
+
+#include "agent/code/recompile.h"
+#include "agent/hotspot/code_cache.h"
+#include "agent/hotspot/flags.h"
+#include "agent/jvm/class_archive.h"
+#include "agent/jvm/continuation_fields.h"
+#include "agent/jvm/quiet_jvmti.h"
+#include "agent/jvmti/calls.h"
+#include "agent/os/fault_guard.h"
+#include "agent/os/threads.h"
+
+namespace jloupe::agent {
+namespace {
+
+std::string textAt(Address pointer) {
+  const auto* text = reinterpret_cast<const char*>(peek(pointer));
+  return text == nullptr ? "" : text;
+}
+
+std::vector<std::string> textsAt(const VmTables& tables, const char* array, const char* count) {
+  std::vector<std::string> texts;
+  const Address first = peek(tables.field({array}));
+  for (int index = 0; index < peek<int>(tables.field({count})); ++index) {
+    texts.push_back(textAt(first + index * kWord));
+  }
+  return texts;
+}
+
+// HotSpot takes attach commands a little before it has started, and gives no JVMTI until then.
+jvmtiEnv* connectToJvmti(JavaVM* vm, const VmTables& tables, bool is_starting) {
+  constexpr int kMostTries = 800;
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    void* jvmti = nullptr;
+    const jint result = getJvmtiQuietly(vm, tables, is_starting, &jvmti);
+    if (result == JNI_OK) return static_cast<jvmtiEnv*>(jvmti);
+    if (result != JNI_EDETACHED) throw UnsupportedJvm("it has no JVMTI");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  throw std::runtime_error("the JVM is starting or ending. Try again while it runs.");
+}
+
+void* openLibjvm(JavaVM* vm) {
+  Dl_info found{};
+  void* handle = dladdr(reinterpret_cast<void*>(vm->functions->GetEnv), &found) == 0
+                     ? nullptr
+                     : dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  if (handle == nullptr) throw UnsupportedJvm("it is not in a shared library");
+  return handle;
+}
+
+}  // namespace
+
+Jvm::Jvm(JavaVM* vm, bool is_starting) : vm_(vm), handle_(openLibjvm(vm)) {
+  tables_ = VmTables::exportedBy(handle_);
+  jvmti_ = connectToJvmti(vm, tables_, is_starting);
+  try {
+    if (property("java.vm.name").find("Zero") != std::string::npos) {
+      throw UnsupportedJvm("it is the Zero interpreter");
+    }
+    layout_ = VmLayout::read(tables_, version());
+    guardReads();
+    libjvm_ = libraries_.find(reinterpret_cast<Address>(vm->functions->GetEnv));
+    if (libjvm_ == nullptr) throw UnsupportedJvm("the dynamic loader does not list it");
+  } catch (...) {
+    jvmti_->DisposeEnvironment();
+    throw;
+  }
+}
+
+// With -Xcheck:jni the JVM reports a SIGSEGV handler in front of its own, on standard output. Reads
+// then go through the kernel, unless a filter might punish that.
+void Jvm::guardReads() const {
+  const int probe = 1;
+  if (!isSet("CheckJNICalls") || isUnderSeccomp() || peek<int>(addressOf(&probe)) != probe) {
+    installFaultGuard();
+  }
+}
+
+void* Jvm::exported(const char* name) const {
+  return dlsym(handle_, name);
+}
+
+std::string Jvm::property(const char* name) const {
+  char* value = nullptr;
+  jvmti_->GetSystemProperty(name, &value);
+  return takeString(jvmti_, value);
+}
+
+int Jvm::version() const {
+  const std::string text = property("java.vm.specification.version");
+  return static_cast<int>(
+      std::strtol(text.c_str() + (text.starts_with("1.") ? 2 : 0), nullptr, 10));
+}
+
+bool Jvm::isSet(const char* flag) const {
+  return isFlagSet(tables_, flag);
+}
+
+jvmtiEnv* Jvm::newQuietEnvironment() const {
+  return connectToJvmti(vm_, tables_, false);
+}
+
+std::int64_t Jvm::g1RegionSize() const {
+  const std::optional<VmFlag> size = findFlag(tables_, "G1HeapRegionSize");
+  return size && isSet("UseG1GC") ? loadStatic<std::int64_t>(size->value) : 0;
+}
+
+void Jvm::findContinuations(JNIEnv* env) const {
+  const auto find_class = reinterpret_cast<FindBootClass>(exported("JVM_FindClassFromBootLoader"));
+  const std::optional<Continuations> heap = Continuations::read(tables_);
+  if (!heap || find_class == nullptr) return;
+  if (const auto fields = findContinuationFields(env, find_class, layout_.method)) {
+    Continuations::publish(*heap, *fields);
+  }
+}
+
+void Jvm::askForFullDebugInfo() {
+  const std::optional<VmFlag> flag = findFlag(tables_, "DebugNonSafepoints");
+  if (flag && loadStatic<bool>(flag->value)) return;
+  if (!flag || !flag->is_default) {
+    first_detailed_compile_id_ = std::numeric_limits<std::int32_t>::max();
+    return;
+  }
+  *reinterpret_cast<volatile bool*>(flag->value) = true;
+  const std::int32_t newest = CodeCache(layout_).newestCompileId();
+  first_detailed_compile_id_ = newest == 0 ? 0 : newest + 1;
+}
+
+void Jvm::recompile(JNIEnv* env) {
+  if (env == nullptr || first_detailed_compile_id_ == 0) return;
+  discardCoarseCode(
+      layout_, *libjvm_, env, [this] { return newQuietEnvironment(); }, first_detailed_compile_id_);
+  first_detailed_compile_id_ = 0;
+}
+
+void Jvm::requireClassesAreNotArchived() const {
+  agent::requireClassesAreNotArchived(jvmOptionsIn(tables_));
+}
+
+JvmFacts Jvm::facts() const {
+  JvmFacts facts;
+  facts.name = property("java.vm.name");
+  facts.version = textAt(tables_.field({"Abstract_VM_Version::_s_internal_vm_info_string"}));
+  facts.arguments = textsAt(tables_, "Arguments::_jvm_args_array", "Arguments::_num_jvm_args");
+  facts.flags = textsAt(tables_, "Arguments::_jvm_flags_array", "Arguments::_num_jvm_flags");
+  facts.java_command = textAt(tables_.field({"Arguments::_java_command"}));
+  facts.first_detailed_compile_id = first_detailed_compile_id_;
+
+  jint count = 0;
+  char** names = nullptr;
+  if (jvmti_->GetSystemProperties(&count, &names) != JVMTI_ERROR_NONE) return facts;
+  for (char* name : std::span(names, count)) {
+    std::string value = property(name);
+    facts.properties.emplace_back(takeString(jvmti_, name), std::move(value));
+  }
+  jvmti_->Deallocate(reinterpret_cast<unsigned char*>(names));
+  return facts;
+}
+
+}  // namespace jloupe::agent

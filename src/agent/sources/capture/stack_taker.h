@@ -1,0 +1,100 @@
+#pragma once
+
+#include <atomic>
+#include <csignal>
+#include <cstddef>
+#include <span>
+
+#include "agent/hotspot/layout.h"
+#include "agent/native/library_table.h"
+#include "agent/os/pages.h"
+#include "agent/store/labels.h"
+#include "agent/store/store.h"
+#include "agent/threads/thread_slot.h"
+#include "agent/unwind/walk.h"
+
+namespace jloupe::agent {
+
+// Takes the stacks of all sources' samples. It has room for the walks, off the threads' own stacks.
+class StackTaker {
+ public:
+  static constexpr std::size_t kMostKernelFrames = 128;
+
+  StackTaker(const VmLayout& vm, LibraryTable& libraries, Store& store, int max_depth)
+      : vm_(vm),
+        libraries_(libraries),
+        store_(store),
+        buffer_frames_(kMostKernelFrames + max_depth + 1),
+        workspace_size_((sizeof(Walk) + buffer_frames_ * sizeof(Frame)) / 64 * 64 + 64),
+        workspaces_(kWorkspaces * workspace_size_) {}
+
+  // One thread's stack, for any number of samples. Signal-safe.
+  class Stack {
+   public:
+    // For a walk of another thread, which the caller makes with one of the functions below.
+    Stack(StackTaker& taker, ThreadId thread, Address vm_thread);
+    ~Stack();
+    Stack(const Stack&) = delete;
+    Stack& operator=(const Stack&) = delete;
+
+    // See Walk. A stack is walked once.
+    void walkFromSystemCall(Address pc, Address sp);
+    void walkFromAnchor();
+
+    [[nodiscard]] ThreadId thread() const { return thread_; }
+    [[nodiscard]] RecordId labels() const { return labels_; }
+    [[nodiscard]] std::span<const Frame> frames() const { return frames_; }
+    [[nodiscard]] const Store::Lease& lease() const { return lease_; }
+
+    // Just before the stack's own frames. Empty if there was no room for the walk.
+    [[nodiscard]] std::span<Frame> roomForKernelFrames() const { return room_; }
+
+    // Adds the sample with this stack's thread, labels and frames. Counts it as lost if the walk
+    // could not be made or kept, and then returns false.
+    bool add(Sample sample, std::size_t kernel_frames = 0) const;
+
+   private:
+    friend class StackTaker;
+    Stack(StackTaker& taker, ThreadId thread, const mcontext_t* context,
+          std::span<const Label> labels);
+    void keepJavaLeaf();
+
+    StackTaker& taker_;
+    const ThreadId thread_;
+    RecordId labels_ = RecordId::None;
+    bool lacks_labels_ = false;
+    const Store::Lease lease_;
+    std::atomic<bool>* lock_ = nullptr;
+    Walk* walk_ = nullptr;
+    std::span<Frame> room_;
+    std::span<const Frame> frames_;
+  };
+
+  // Takes the calling thread's stack and interns its labels. It neither allocates nor locks, and
+  // so serves signal handlers, the JVM's callbacks and hooks in native code alike. With a `context`
+  // the walk starts there. With null, it takes the Java frames of a thread that has called the JVM.
+  Stack capture(ThreadSlot& caller, const mcontext_t* context, std::span<const Label> labels = {});
+
+  // Adds a sample of time in the kernel that a clock could not see, and that so has no stack.
+  void addSystemTime(ThreadSlot& thread, Sample sample);
+
+  [[nodiscard]] Store& store() const { return store_; }
+
+ private:
+  // A thread can be descheduled in the middle of its walk, so there are many more than cores.
+  static constexpr std::size_t kWorkspaces = 512;
+
+  struct alignas(64) WorkspaceLock {
+    std::atomic<bool> taken{false};
+  };
+
+  const VmLayout& vm_;
+  LibraryTable& libraries_;
+  Store& store_;
+  const std::size_t buffer_frames_;
+  const std::size_t workspace_size_;
+  Pages workspaces_;
+  Pages workspace_locks_{kWorkspaces * sizeof(WorkspaceLock)};
+};
+
+}  // namespace jloupe::agent

@@ -1,0 +1,48 @@
+#include "agent/sources/java/java_source.h"
+
+#include "agent/jvmti/calls.h"
+
+namespace jloupe::agent {
+
+void JavaSource::start(JNIEnv* env) {
+  const LocalFrame frame(env);
+  findSystemThreadGroup(context().jvm.jvmti(), env);
+  is_started_ = true;
+  startInJava(env);
+}
+
+void JavaSource::jvmIsEnding(JNIEnv* env) {
+  JvmState running = JvmState::Running;
+  jvm_state_.compare_exchange_strong(running,
+                                     env == nullptr ? JvmState::Bypassed : JvmState::Ending);
+}
+
+void JavaSource::stop() {
+  if (!is_started_.exchange(false)) return;
+  doorbell_.ring();
+  // A thread that exits from inside the JVM holds up every safepoint, and with it the watcher.
+  if (jvm_state_ != JvmState::Bypassed) watcher_.join();
+  if (jvm_state_ == JvmState::Running) {
+    onNewJavaThread(context().jvm.vm(), "jloupe stop", [this](JNIEnv* env) { stopInJava(env); });
+  }
+  closeGate();
+}
+
+void JavaSource::watch(JavaAction look) {
+  static constexpr const char* kName = "jloupe watcher";
+  static constexpr Nanos kShortestRest = std::chrono::milliseconds(20);
+  static constexpr int kRestPerWork = 200;
+  (void)watcher_.start(kName, [this, look = std::move(look)] {
+    const ThreadRegistry::OwnThreadScope scope(context().threads);
+    asJavaThread(context().jvm.vm(), kName, [&](JNIEnv* env) {
+      while (is_started_) {
+        const Nanos before = readClock(CLOCK_THREAD_CPUTIME_ID);
+        look(env);
+        const Nanos work = readClock(CLOCK_THREAD_CPUTIME_ID) - before;
+        doorbell_.wait(kShortestRest + kRestPerWork * work);
+      }
+    });
+  });
+}
+
+}  // namespace jloupe::agent

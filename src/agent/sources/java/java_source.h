@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "agent/jvmti/java_thread.h"
+#include "agent/os/doorbell.h"
+#include "agent/os/own_thread.h"
+#include "agent/sources/source.h"
+
+namespace jloupe::agent {
+
+// A source that needs a Java thread to start and to stop.
+class JavaSource : public Source {
+ public:
+  void start(JNIEnv* env) final;
+  void jvmIsEnding(JNIEnv* env) override;
+  void stop() final;
+
+ protected:
+  using Source::Source;
+
+  virtual void startInJava(JNIEnv* env) = 0;
+  // Undoes startInJava(), also after that has thrown. It is left out if the JVM is ending.
+  virtual void stopInJava(JNIEnv* /*env*/) {}
+  // The last step of stop(), on any thread: lets no more callbacks reach this source.
+  virtual void closeGate() {}
+
+  // Runs `look` again and again on a Java thread of the profiler's, with at most 1/200 of a core.
+  void watch(JavaAction look);
+
+ private:
+  enum class JvmState : std::uint8_t { Running, Ending, Bypassed };
+
+  std::atomic<bool> is_started_{false};
+  std::atomic<JvmState> jvm_state_{JvmState::Running};
+  Doorbell doorbell_;
+  OwnThread watcher_;
+};
+
+}  // namespace jloupe::agent

@@ -1,0 +1,38 @@
+#include "agent/sources/source_list.h"
+
+#include <array>
+
+#include "agent/sources/alloc/alloc_source.h"
+#include "agent/sources/calls/call_source.h"
+#include "agent/sources/counters/counter_source.h"
+#include "agent/sources/cpu/cpu_source.h"
+#include "agent/sources/lock/lock_source.h"
+#include "agent/sources/names/name_watch.h"
+#include "agent/sources/perf/perf_source.h"
+#include "agent/sources/wall/wall_source.h"
+
+namespace jloupe::agent {
+namespace {
+
+template <typename Subclass>
+constexpr SourceKind kindOf() {
+  return {.events_in = Subclass::eventsIn,
+          .check = Subclass::check,
+          .make = [](const SourceContext& context) -> std::unique_ptr<Source> {
+            return std::make_unique<Subclass>(context);
+          }};
+}
+
+constexpr std::array kSourceKinds{
+    kindOf<CallSource>(),  // First: no other source is to see it rewrite the classes.
+    kindOf<CpuSource>(),  kindOf<PerfSource>(),    kindOf<WallSource>(), kindOf<AllocSource>(),
+    kindOf<LockSource>(), kindOf<CounterSource>(), kindOf<NameWatch>(),
+};
+
+}  // namespace
+
+std::span<const SourceKind> sourceKinds() {
+  return kSourceKinds;
+}
+
+}  // namespace jloupe::agent

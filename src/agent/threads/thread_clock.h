@@ -1,0 +1,55 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+
+#include "agent/os/clocks.h"
+#include "common/options/agent_options.h"
+
+// The kernel's clocks that signal a thread as it uses CPU.
+
+namespace jloupe::agent {
+
+// Turns one thread's clock signals into whole intervals of CPU time.
+struct Meter {
+  ClockChoice clock;
+  int handle;              // A perf descriptor or a timer id.
+  std::int64_t intervals;  // All that it has signalled.
+  // A timer's first signal cannot tell how long the thread has run, so this is chosen beforehand.
+  std::int64_t first_intervals;
+  Nanos origin;          // The thread's CPU time from which the intervals count.
+  bool is_loan = false;  // See TimerRota.
+};
+
+struct ClockRequest {
+  pid_t thread;
+  int signal;
+  Nanos interval;
+  // From 0 to 1: how much of the first interval counts as gone. Spread evenly over the threads, it
+  // gives those that live less than an interval their true share.
+  double phase;
+  std::uint32_t slot;
+};
+
+// Makes a clock that is not yet running. Nothing, with errno set, if the kernel refuses.
+std::optional<Meter> openClock(ClockChoice clock, const ClockRequest& request);
+void startClock(const Meter& meter, const ClockRequest& request);
+void closeClock(const Meter& meter);
+
+// A timer that signals once, at the next tick that finds the thread running. It is to be closed.
+std::optional<Meter> signalAtNextTick(pid_t thread, int signal, std::uint32_t slot);
+bool isTimerRunning(const Meter& timer);
+
+// For any perf event. False if the kernel refuses.
+bool signalOverflows(int event, const ClockRequest& request);
+void closePerfEvent(int event);
+
+// Whether one more perf descriptor keeps those `in_use` under 1 in `one_in` of the process's limit.
+bool hasDescriptorToSpare(std::size_t in_use, std::size_t one_in);
+
+// The first perf event on a machine takes some 20 ms to open.
+bool isPerfAllowed(ClockChoice clock);
+
+}  // namespace jloupe::agent

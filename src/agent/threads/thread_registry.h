@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "agent/store/warnings.h"
+#include "agent/threads/signal_router.h"
+#include "agent/threads/thread_filter.h"
+#include "agent/threads/thread_names.h"
+
+namespace jloupe::agent {
+
+struct ArmedThread {
+  pid_t os_id;
+  std::uint32_t slot;
+  ThreadId id;
+};
+
+// Knows every thread of the process, and has the listeners arm those that are chosen. Any thread
+// may call it, outside a signal handler. It never calls the JVM, so the JVM cannot be waiting for
+// its lock at a safepoint.
+class ThreadRegistry {
+ public:
+  ThreadRegistry(const AgentOptions& options, const ThreadLayout& layout, Warnings& warnings);
+  ThreadRegistry(const ThreadRegistry&) = delete;
+  ThreadRegistry& operator=(const ThreadRegistry&) = delete;
+
+  // Before start(). The listener must live until stop() has returned.
+  void addListener(ThreadListener& listener) { router_.add(listener); }
+
+  // Finds the threads that exist. Throws std::runtime_error if a listener needs a signal and none
+  // is free.
+  void start();
+  // Disarms all threads, and waits for their signal handlers. Threads can still be described.
+  void stop();
+
+  // On the thread itself. A thread that calls threadStarted() must call threadEnding().
+  void threadStarted();
+  void ownThreadStarted();  // For one of the profiler's.
+  void threadEnding();
+
+  // The life of one of the profiler's threads.
+  class OwnThreadScope {
+   public:
+    explicit OwnThreadScope(ThreadRegistry& threads) : threads_(threads) {
+      threads.ownThreadStarted();
+    }
+    ~OwnThreadScope() { threads_.threadEnding(); }
+    OwnThreadScope(const OwnThreadScope&) = delete;
+    OwnThreadScope& operator=(const OwnThreadScope&) = delete;
+
+   private:
+    ThreadRegistry& threads_;
+  };
+
+  // About every 100 ms. Finds the threads that did not announce themselves, and moves off a signal
+  // that a library took.
+  void scanThreads();
+
+  void setJavaName(const ThreadDescription& description);
+  // For the option `filter`. False if that Java thread has ended, or is yet to start.
+  bool add(const ThreadDescription& description, bool is_added);
+  ThreadDescription describe(ThreadId thread);
+
+  // See RecordedJvm::withEndedThreads.
+  void withEndedThreads(const std::function<bool()>& drain);
+
+  // The list leaves out the profiler's threads.
+  void listArmed(std::vector<ArmedThread>& threads);
+  int signal() const { return signal_; }
+  const ThreadSlots& slots() const { return slots_; }
+  const ThreadFilter& filter() const { return filter_; }
+  SignalRouter& router() { return router_; }
+
+  // Runs `action` under the lock that the listeners' calls have, unless the registry has stopped.
+  void whileLocked(const std::function<void()>& action);
+  // Inside whileLocked(): disarms and arms every thread.
+  void rearmAll();
+  // Inside whileLocked(): runs `change` on an armed thread while its signal handler is kept out.
+  Arming whileQuiet(pid_t id, const std::function<void(const Arming&)>& change);
+  // Inside whileLocked().
+  std::uint32_t slotOf(pid_t id) const { return threads_.at(id).slot; }
+
+ private:
+  struct Thread {
+    std::uint32_t slot;
+    bool is_announced = false;
+    bool is_own = false;
+    ThreadFilter::Marks marks{};
+  };
+
+  void findThreads();
+
+  // The functions below need the lock.
+  Thread* track(pid_t id);
+  void untrack(pid_t id);
+  Arming nextArming(pid_t id, const Thread& thread);
+  void arm(pid_t id, const Thread& thread);
+  bool disarm(pid_t id, const Thread& thread);  // False if the thread was not armed.
+  void chooseByName(pid_t id, Thread& thread, std::string_view name);
+  void choose(pid_t id, const Thread& thread);
+  void chooseNativeThreads();
+  void keepSignal();
+
+  const int wanted_signal_;
+  Warnings& warnings_;
+  ThreadSlots slots_;
+  SignalRouter router_{slots_};
+
+  mutable std::mutex mutex_;
+  bool has_stopped_ = false;
+  std::atomic<int> signal_{0};
+  std::unordered_map<pid_t, Thread> threads_;
+  std::vector<std::uint32_t> free_slots_;
+  ThreadFilter filter_;
+  ThreadNames names_;
+  double phase_;
+  int scans_ = 0;
+};
+
+}  // namespace jloupe::agent

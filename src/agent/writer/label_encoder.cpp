@@ -1,0 +1,27 @@
+#include "agent/writer/label_encoder.h"
+
+#include "agent/store/labels.h"
+#include "common/events/label_keys.h"
+
+namespace jloupe::agent {
+
+LabelEncoder::Parts LabelEncoder::encode(RecordId labels, bool has_class_field) {
+  if (labels == RecordId::None) return {};
+  const std::uint64_t key = static_cast<std::uint64_t>(labels) * 2 + (has_class_field ? 1 : 0);
+  if (const Parts* known = known_.find(key)) return *known;
+  Parts parts{};
+  for (RecordId id = labels; id != RecordId::None; id = records_.at<LabelRecord>(id).rest) {
+    const auto& label = records_.at<LabelRecord>(id);
+    if (label.key() == kVirtualThreadLabel) {
+      parts.virtual_thread =
+          constants_.thread({.name = std::string(label.value()), .java_id = label.number});
+    } else if (label.key() == kClassLabel && has_class_field) {
+      parts.type = constants_.holder(label.value());
+    } else {
+      parts.others = constants_.labelSet(label.key(), label.value(), parts.others);
+    }
+  }
+  return known_.add(key, parts);
+}
+
+}  // namespace jloupe::agent
