@@ -32,7 +32,10 @@ class Loader {
 
   void load(const std::string& path);
   void loadReadable(std::span<const std::string> files);
-  void finish() && { std::move(exports_).commit(profile_); }
+  void finish() && {
+    survivors_.prune();
+    std::move(exports_).commit(profile_);
+  }
 
   static Content contentOf(Input& input) {
     const Importer* importer = importerFor(input);
@@ -57,6 +60,7 @@ class Loader {
   Profile& profile_;
   jfr_import::Archive* archive_;
   const AfterFile& after_file_;
+  jfr_import::SurvivorPruner survivors_{profile_, archive_};
   xctrace::Exports exports_;
   std::optional<std::pair<Content, std::string>> first_;
 };
@@ -126,7 +130,7 @@ void Loader::load(const std::string& path) {
   }
   requireMergeable(importer->content, input.name());
   importer->import(input, *this);
-  jfr_import::dropReplacedSurvivors(profile_, archive_);
+  survivors_.afterFile();
   if (!first_ && importer->content != Content::Code) first_ = {importer->content, input.name()};
   if (after_file_) after_file_(profile_);
 }
@@ -139,7 +143,7 @@ void Loader::loadReadable(std::span<const std::string> files) {
     } catch (const Failure& failure) {
       if (++failures == files.size()) throw;
       profile_.warn({"unreadable-file", fmt::format("Left out: {}", failure.what())});
-      jfr_import::dropReplacedSurvivors(profile_, archive_);
+      survivors_.afterFile();
       if (after_file_) after_file_(profile_);
     }
   }

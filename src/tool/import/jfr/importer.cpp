@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 
 #include "tool/import/jfr/format/constants.h"
-#include "tool/import/jfr/readers/event_reader.h"
+#include "tool/import/jfr/readers/event_readers.h"
 #include "tool/import/jfr/readers/jvm_information.h"
 #include "tool/profile/errors.h"
 
@@ -14,10 +15,8 @@ namespace jloupe::tool::jfr_import {
 namespace {
 
 Recorder recorderOf(const Chunk& chunk, const Constants& constants) {
-  if (chunk.metadata->find("jloupe.Recording") != nullptr) return Recorder::Jloupe;
-  constexpr std::uint64_t kAsyncProfilerKernelFrame = 5;
-  const Type* frame_types = chunk.metadata->find("jdk.types.FrameType");
-  return constants.text(frame_types, kAsyncProfilerKernelFrame) == "Kernel"
+  if (chunk.metadata->find(schema::Recording::kType.name) != nullptr) return Recorder::Jloupe;
+  return constants.text(schema::Ref<jfr::TypeId::FrameType>(jfr::FrameType::Kernel)) == "Kernel"
              ? Recorder::AsyncProfiler
              : Recorder::Jdk;
 }
@@ -35,17 +34,14 @@ struct OpenChunk {
         chunk(std::move(read)),
         constants(chunk, damage),
         recorder(recorderOf(chunk, constants)),
-        resolver(*chunk.metadata, constants, recorder, profile.stacks),
-        code(chunk, constants, profile, damage),
-        calls(constants, profile) {}
+        resolver(*chunk.metadata, constants, recorder, profile.stacks) {}
 
   std::shared_ptr<const void> storage;
   Chunk chunk;
   Constants constants;
   Recorder recorder;
   StackResolver resolver;
-  CodeReader code;
-  CallReader calls;
+  std::optional<EventReaders> readers;
   RecordingId recording{};
   std::vector<SampleOrigin> origins;
   std::vector<std::size_t> first_samples;  // By track, as are the ends.
@@ -74,7 +70,7 @@ class Importer {
       throw;
     }
     closeChunk();
-    if (!state_) {
+    if (states_.empty()) {
       throw Failure(
           fmt::format("{} is cut or corrupt, and no part of it can be read.", input_.name()),
           "If it is a copy, copy it again. If it is still being recorded, wait or stop that.");
@@ -109,39 +105,45 @@ class Importer {
     const Chunk& chunk = open.chunk;
     const Recorder recorder = open.recorder;
     const std::optional<Jvm> jvm = jvmOf(chunk, open.constants);
-    if (!state_ || state_->ended || !continues(profile_.recordings[state_->id], recorder, jvm)) {
+    if (states_.empty() || states_.back().ended ||
+        !continues(profile_.recordings[states_.back().id], recorder, jvm)) {
       Recording next;
       next.file = input_.name();
       next.recorder = recorder;
-      state_.emplace(profile_.recordings.add(std::move(next)), Settings(recorder));
+      states_.emplace_back(profile_.recordings.add(std::move(next)), recorder);
     }
-    Recording& recording = profile_.recordings[state_->id];
+    RecordingState& state = states_.back();
+    Recording& recording = profile_.recordings[state.id];
     if (jvm) recording.jvm = jvm;
     recording.start = std::min(recording.start, chunk.clock.start);
     recording.end = std::max(recording.end, chunk.clock.start + chunk.duration);
 
-    open.recording = state_->id;
-    open.code.reserve(state_->id, state_->code);
+    open.recording = state.id;
     open.first_samples = sampleCounts(profile_);
-    EventReader(chunk, open.constants, *state_, profile_, open.resolver, open.calls, damage_)
-        .read(archive_ == nullptr ? nullptr : &open.origins);
+    open.readers.emplace(ChunkContext{.chunk = chunk,
+                                      .constants = open.constants,
+                                      .state = state,
+                                      .profile = profile_,
+                                      .damage = damage_,
+                                      .origins = archive_ == nullptr ? nullptr : &open.origins},
+                         open.resolver);
+    open.readers->read();
     open.end_samples = sampleCounts(profile_);
     open.first_samples.resize(open.end_samples.size());
-    recording.finished = recorder == Recorder::Jloupe ? state_->ended : chunk.finished;
+    recording.finished = recorder == Recorder::Jloupe ? state.ended : chunk.finished;
   }
 
   void closeChunk() {
     const std::unique_ptr<OpenChunk> open = std::move(open_);
     if (!open) return;
     const IdVector<StackId, StackId> resolved = open->resolved.get();
-    open->code.fill();
     for (std::size_t track = 0; track < open->end_samples.size(); ++track) {
       std::vector<Sample>& samples = profile_.tracks[track].samples;
       for (std::size_t i = open->first_samples[track]; i < open->end_samples[track]; ++i) {
         samples[i].stack = resolved[samples[i].stack];
       }
     }
-    open->calls.fill(open->recording, archive_ == nullptr ? nullptr : &open->origins);
+    open->readers->finish();
     if (archive_ == nullptr) return;
     auto copy = std::make_unique<const std::string>(open->chunk.bytes);
     open->chunk.bytes = *copy;
@@ -168,7 +170,7 @@ class Importer {
   Profile& profile_;
   Archive* archive_;
   Damage damage_;
-  std::optional<RecordingState> state_;
+  std::deque<RecordingState> states_;  // An open chunk may be of the one before the last.
   std::unique_ptr<OpenChunk> open_;
 };
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "common/events/schema/usage_events.h"
 #include "tool/import/jfr/format/constants.h"
 #include "tool/import/jfr/format/transcoder.h"
 #include "tool/import/jfr/readers/jvm_information.h"
@@ -177,8 +178,9 @@ std::vector<bool> droppedEvents(const ArchivedChunk& archived, KeepSample keep, 
     if (keep(origin.track, origin.sample)) dropped[origin.event] = false;
   }
   // Beside fewer samples, the measured CPU times would claim that time went unsampled.
-  for (const char* name : {"jloupe.CpuUsage", "jloupe.CpuReading", "jloupe.ThreadCpu"}) {
-    const Type* usage = archived.chunk.metadata->find(name);
+  for (const schema::Type& measured :
+       {schema::CpuUsage::kType, schema::CpuReading::kType, schema::ThreadCpu::kType}) {
+    const Type* usage = archived.chunk.metadata->find(measured.name);
     for (std::size_t i = 0; usage != nullptr && i < dropped.size(); ++i) {
       if (archived.chunk.events[i].type == usage) dropped[i] = true;
     }

@@ -1,5 +1,7 @@
 #include "tool/import/jfr/format/constants.h"
 
+#include "common/events/schema/schema.h"
+
 namespace jloupe::tool::jfr_import {
 
 void forEachConstant(Cursor checkpoint, const Metadata& metadata,
@@ -20,8 +22,12 @@ void forEachConstant(Cursor checkpoint, const Metadata& metadata,
 }
 
 // A pool may come many times, and a key too. As in the JDK's reader, the earliest checkpoint wins.
-Constants::Constants(const Chunk& chunk, Damage& damage)
-    : bytes_(chunk.bytes), string_type_(chunk.metadata->find("java.lang.String")) {
+Constants::Constants(const Chunk& chunk, Damage& damage) : bytes_(chunk.bytes) {
+  for (const auto declarations : {jfr::basicTypes(), schema::declarations()}) {
+    for (const jfr::TypeDeclaration& type : declarations) {
+      known_types_[static_cast<std::size_t>(type.id)] = chunk.metadata->find(type.name);
+    }
+  }
   const Type* pool_type = nullptr;
   Pool* pool = nullptr;
   const auto add = [&](const Type& type, std::uint64_t key, std::string_view value) {
@@ -62,10 +68,15 @@ std::optional<Record> Constants::follow(const Record& record, std::string_view f
 
 std::string Constants::text(const Record& record, std::string_view field,
                             std::size_t longest) const {
-  const Field* source = record.field(field);
-  if (source == nullptr || source->is_array) return {};
-  if (source->encoding == Encoding::Key) return text(source->type, record.number(field), longest);
-  return source->encoding == Encoding::String ? decodeString(record.bytes(field), longest) : "";
+  return text(record, record.type().indexOf(field), longest);
+}
+
+std::string Constants::text(const Record& record, std::size_t index, std::size_t longest) const {
+  if (index >= record.type().fields.size()) return {};
+  const Field& source = record.type().fields[index];
+  if (source.is_array) return {};
+  if (source.encoding == Encoding::Key) return text(source.type, record.number(index), longest);
+  return source.encoding == Encoding::String ? decodeString(record.bytes(index), longest) : "";
 }
 
 std::string Constants::text(const Type* pool, std::uint64_t key, std::size_t longest) const {
@@ -79,7 +90,7 @@ std::string Constants::text(const Type* pool, std::uint64_t key, std::size_t lon
 std::string Constants::decodeString(std::string_view bytes, std::size_t longest) const {
   Cursor cursor(bytes);
   if (StringEncoding{cursor.byte()} != StringEncoding::Pooled) return Cursor(bytes).string(longest);
-  const auto pooled = bytesOf(string_type_, cursor.varint());
+  const auto pooled = bytesOf(poolOf(jfr::TypeId::String), cursor.varint());
   return pooled ? Cursor(*pooled).string(longest) : "";
 }
 

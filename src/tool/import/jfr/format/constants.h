@@ -3,11 +3,13 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "common/events/schema/field.h"
 #include "tool/import/jfr/format/chunk.h"
 #include "tool/import/jfr/format/record.h"
 
@@ -24,12 +26,22 @@ class Constants {
   Constants(const Chunk& chunk, Damage& damage);
 
   [[nodiscard]] std::optional<Record> find(const Type* pool, std::uint64_t key) const;
+  template <jfr::TypeId Id>
+  [[nodiscard]] std::optional<Record> find(schema::Ref<Id> reference) const {
+    return find(poolOf(Id), reference.key);
+  }
   // The constant that a field refers to.
   [[nodiscard]] std::optional<Record> follow(const Record& record, std::string_view field) const;
 
   // A string, whether in place, pooled, or wrapped in a constant of one field such as a symbol.
   [[nodiscard]] std::string text(const Record& record, std::string_view field,
                                  std::size_t longest = Cursor::kLongestString) const;
+  [[nodiscard]] std::string text(const Record& record, std::size_t index,
+                                 std::size_t longest = Cursor::kLongestString) const;
+  template <jfr::TypeId Id>
+  [[nodiscard]] std::string text(schema::Ref<Id> reference) const {
+    return text(poolOf(Id), reference.key);
+  }
   [[nodiscard]] std::string text(const Type* pool, std::uint64_t key,
                                  std::size_t longest = Cursor::kLongestString) const;
 
@@ -42,10 +54,13 @@ class Constants {
   };
   using Pool = absl::flat_hash_map<std::uint64_t, Place>;
 
+  [[nodiscard]] const Type* poolOf(jfr::TypeId id) const {
+    return known_types_[static_cast<std::size_t>(id)];
+  }
   [[nodiscard]] std::string decodeString(std::string_view bytes, std::size_t longest) const;
 
   std::string_view bytes_;
-  const Type* string_type_;
+  std::array<const Type*, 256> known_types_{};  // The chunk's type of the same name, by TypeId.
   absl::flat_hash_map<const Type*, Pool> pools_;
 };
 

@@ -15,6 +15,10 @@ CallSetup& setupOf(Recording& recording) {
   return recording.calls ? *recording.calls : recording.calls.emplace();
 }
 
+std::size_t trackOf(Profile& profile, std::string_view event) {
+  return profile.trackFor(event, kindOfEvent(event).unit);
+}
+
 // Release 0.1.0 wrote no kind, so its wording of the reason tells.
 SkipKind skipKindOf(std::string_view name, std::string_view reason) {
   const auto* known = std::ranges::find(kSkipKindNames, name);
@@ -27,71 +31,77 @@ SkipKind skipKindOf(std::string_view name, std::string_view reason) {
 
 }  // namespace
 
-void CallReader::readSetup(const Record& event, Recording& recording) {
-  CallSetup& setup = setupOf(recording);
-  setup.is_timed = event.number("timed") != 0;
-  setup.node_budget = event.number("nodeBudget");
-  setup.cost_in_callee = static_cast<double>(event.number("costInCallee")) / 1000;
-  setup.cost_in_caller = static_cast<double>(event.number("costInCaller")) / 1000;
-  if (setup.is_timed) profile_.trackFor(kCallsEvent, Unit::Nanoseconds);
-  profile_.trackFor(kCountsEvent, Unit::Events);
-  if (event.number("allocations") != 0) profile_.trackFor(kAllocationsEvent, Unit::Events);
+void CallReader::read(const schema::CallCounting& event) {
+  CallSetup& setup = setupOf(in_.recording());
+  setup.is_timed = event.is_timed;
+  setup.node_budget = event.node_budget;
+  setup.cost_in_callee = static_cast<double>(event.cost_in_callee) / 1000;
+  setup.cost_in_caller = static_cast<double>(event.cost_in_caller) / 1000;
+  if (setup.is_timed) trackOf(profile_, kCallsEvent);
+  trackOf(profile_, kCountsEvent);
+  if (event.counts_allocations) trackOf(profile_, kAllocationsEvent);
 }
 
-void CallReader::readLoader(const Record& event, Recording& recording) const {
-  const auto id = static_cast<std::uint32_t>(event.number("loader"));
-  setupOf(recording).loaders[id] = {
-      id,
-      constants_.text(event, "type"),
-      constants_.text(event, "name"),
-      event.number("instrumented"),
-      event.number("skipped"),
-      event.number("notSelected"),
-      absl::StrSplit(constants_.text(event, "packages"), ';', absl::SkipEmpty())};
+void CallReader::read(const schema::CallLoader& event) {
+  setupOf(in_.recording()).loaders[event.loader] = {
+      .id = event.loader,
+      .type = event.type,
+      .name = event.name,
+      .instrumented = event.instrumented,
+      .skipped = event.skipped,
+      .not_selected = event.not_selected,
+      .packages = absl::StrSplit(std::string(event.packages), ';', absl::SkipEmpty())};
 }
 
-void CallReader::readSkipped(const Record& event, Recording& recording) const {
-  const std::string reason = constants_.text(event, "reason");
-  setupOf(recording).skipped.insert({reason, constants_.text(event, "name"),
-                                     static_cast<std::uint32_t>(event.number("loader")),
-                                     skipKindOf(constants_.text(event, "kind"), reason)});
+void CallReader::read(const schema::SkippedCode& event) {
+  const std::string reason = in_.constants.text(event.reason);
+  setupOf(in_.recording())
+      .skipped.insert({.reason = reason,
+                       .name = event.name,
+                       .loader = event.loader,
+                       .kind = skipKindOf(event.kind, reason)});
 }
 
-void CallReader::readSite(const Record& event) {
-  const std::optional<Record> method = constants_.follow(event, "method");
+void CallReader::read(const schema::CallSite& event) {
+  const Constants& constants = in_.constants;
+  const std::optional<Record> method = constants.find(event.method);
   if (!method) throw Malformed();
   const auto nameOfClass = [&](const std::optional<Record>& type) {
-    return type ? sourceNameOfClass(constants_.text(*type, "name")) : "";
+    return type ? sourceNameOfClass(constants.text(*type, "name")) : "";
   };
-  const auto line = static_cast<std::int32_t>(event.number("line"));
-  sites_[event.number("site")] = {nameOfClass(constants_.follow(*method, "type")),
-                                  constants_.text(*method, "name"),
-                                  constants_.text(*method, "descriptor"),
-                                  nameOfClass(constants_.follow(event, "allocated")),
-                                  line > 0 ? line : kNoLine,
-                                  static_cast<std::uint32_t>(event.number("loader"))};
+  const auto line = static_cast<std::int32_t>(event.line);
+  sites_[event.site.value] = {.holder = nameOfClass(constants.follow(*method, "type")),
+                              .name = constants.text(*method, "name"),
+                              .descriptor = constants.text(*method, "descriptor"),
+                              .allocated = nameOfClass(constants.find(event.allocated)),
+                              .line = line > 0 ? line : kNoLine,
+                              .loader = event.loader};
 }
 
-void CallReader::readNode(const Record& event) {
-  Node node{kNoParent, 1, event.number("site"), event.number("flat") != 0};
-  if (const std::uint64_t parent = event.number("parent"); parent != 0) {
-    const auto found = node_by_id_.find(parent);
+void CallReader::read(const schema::CallNode& event) {
+  Node node{.parent = kNoParent, .depth = 1, .site = event.site, .is_flat = event.is_flat};
+  if (event.parent != 0) {
+    const auto found = node_by_id_.find(event.parent.value);
     if (found == node_by_id_.end()) throw Malformed();
     node.parent = found->second;
     node.depth += nodes_[node.parent].depth;
   }
   if (!sites_.contains(node.site) || node.depth > kDeepestCallTree) throw Malformed();
-  node_by_id_[event.number("node")] = nodes_.size();
+  node_by_id_[event.node.value] = nodes_.size();
   nodes_.push_back(node);
 }
 
-void CallReader::readCalls(const Record& event, std::size_t event_index, Instant time,
-                           ThreadId thread) {
-  const auto node = node_by_id_.find(event.number("node"));
+void CallReader::read(const schema::Calls& event) {
+  const auto node = node_by_id_.find(event.node.value);
   if (node == node_by_id_.end()) throw Malformed();
-  changes_.push_back(
-      {time, event.number("calls"), event.number("netTime"), event.number("waitingTime"),
-       node->second, static_cast<std::uint32_t>(event_index), thread, event.number("folded") != 0});
+  changes_.push_back({.time = in_.instantOf(event.start_time),
+                      .calls = event.calls,
+                      .net = event.net_time,
+                      .waiting = event.waiting_time,
+                      .node = node->second,
+                      .event = in_.event_index,
+                      .thread = in_.threadOf(event.thread),
+                      .has_folded = event.has_folded});
 }
 
 FrameId CallReader::plainFrame(std::string_view name, FrameKind kind) {
@@ -144,7 +154,8 @@ StackId CallReader::waitingStackOf(Node& node) {
   return *node.waiting_stack;
 }
 
-void CallReader::fill(RecordingId recording, std::vector<SampleOrigin>* origins) {
+void CallReader::fill() {
+  const RecordingId recording = in_.state.id;
   const std::optional<CallSetup>& setup = profile_.recordings[recording].calls;
   const bool is_timed = setup && setup->is_timed;
   makeStacks(recording);
@@ -153,12 +164,11 @@ void CallReader::fill(RecordingId recording, std::vector<SampleOrigin>* origins)
     const auto add = [&](std::string_view event, StackId stack, std::uint64_t weight,
                          std::uint64_t records) {
       if (weight == 0 && records == 0) return;
-      const std::size_t track =
-          profile_.trackFor(event, event == kCallsEvent ? Unit::Nanoseconds : Unit::Events);
+      const std::size_t track = trackOf(profile_, event);
       std::vector<Sample>& samples = profile_.tracks[track].samples;
-      if (origins != nullptr) {
-        origins->push_back({change.event, static_cast<std::uint32_t>(track),
-                            static_cast<std::uint32_t>(samples.size())});
+      if (in_.origins != nullptr) {
+        in_.origins->push_back({change.event, static_cast<std::uint32_t>(track),
+                                static_cast<std::uint32_t>(samples.size())});
       }
       samples.push_back({.time = change.time,
                          .weight = weight,

@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "tool/import/jfr/format/archive.h"
-#include "tool/import/jfr/format/constants.h"
-#include "tool/profile/profile.h"
+#include "common/events/schema/call_events.h"
+#include "tool/import/jfr/readers/chunk_context.h"
 
 namespace jloupe::tool::jfr_import {
 
@@ -17,18 +16,16 @@ namespace jloupe::tool::jfr_import {
 // may have the profile's stacks until then.
 class CallReader {
  public:
-  CallReader(const Constants& constants, Profile& profile)
-      : constants_(constants), profile_(profile) {}
+  explicit CallReader(ChunkContext& context) : in_(context), profile_(context.profile) {}
 
-  void readSetup(const Record& event, Recording& recording);
-  void readLoader(const Record& event, Recording& recording) const;
-  void readSkipped(const Record& event, Recording& recording) const;
-  void readSite(const Record& event);
-  void readNode(const Record& event);
-  void readCalls(const Record& event, std::size_t event_index, Instant time, ThreadId thread);
+  void read(const schema::CallCounting& event);
+  void read(const schema::CallLoader& event);
+  void read(const schema::SkippedCode& event);
+  void read(const schema::CallSite& event);
+  void read(const schema::CallNode& event);
+  void read(const schema::Calls& event);
 
-  // Adds the samples. Fills `origins`, if it is given.
-  void fill(RecordingId recording, std::vector<SampleOrigin>* origins);
+  void fill();  // Adds the samples.
 
  private:
   static constexpr std::uint32_t kNoParent = UINT32_MAX;
@@ -67,7 +64,7 @@ class CallReader {
   void makeStacks(RecordingId recording);
   StackId waitingStackOf(Node& node);
 
-  const Constants& constants_;
+  ChunkContext& in_;
   Profile& profile_;
   absl::flat_hash_map<std::uint64_t, Site> sites_;
   absl::flat_hash_map<std::uint64_t, std::uint32_t> node_by_id_;

@@ -3,37 +3,28 @@
 #include <algorithm>
 
 #include "common/jfr/types.h"
-#include "tool/import/jfr/readers/method_name.h"
+#include "tool/import/jfr/stacks/method_name.h"
 #include "tool/profile/text.h"
 
 namespace jloupe::tool::jfr_import {
 namespace {
-
-// The bytes of a Latin-1 string.
-std::string_view binaryOf(const Record& event, std::string_view field) {
-  Cursor cursor(event.bytes(field));
-  if (StringEncoding{cursor.byte()} != StringEncoding::Latin1) throw Malformed();
-  return cursor.bytes(cursor.count());
-}
 
 std::uint32_t indexBelow(std::uint64_t index, std::size_t size) {
   if (index >= size) throw Malformed();
   return static_cast<std::uint32_t>(index);
 }
 
-Compilation compilationOf(const Record& event, const Constants& constants) {
-  return {.id = static_cast<std::int32_t>(event.number("compileId")),
-          .compiler = constants.text(event, "compiler"),
-          .tier = static_cast<int>(event.number("tier")),
-          .is_osr = event.number("osr") != 0,
-          .is_detailed = event.number("detailed") != 0,
-          .verified_entry = static_cast<std::uint32_t>(event.number("verifiedEntry")),
-          .stubs_offset = static_cast<std::uint32_t>(event.number("stubsOffset"))};
+Compilation compilationOf(const schema::Code& event) {
+  return {.id = static_cast<std::int32_t>(event.compile_id),
+          .compiler = event.compiler,
+          .tier = static_cast<int>(event.tier),
+          .is_osr = event.is_osr,
+          .is_detailed = event.is_detailed,
+          .verified_entry = event.verified_entry,
+          .stubs_offset = event.stubs_offset};
 }
 
-CodeKind kindOfCode(const Record& event, const Constants& constants) {
-  if (event.field("library") != nullptr) return CodeKind::Native;
-  const std::string kind = constants.text(event, "kind");
+CodeKind kindOfCode(std::string_view kind) {
   if (kind == "compiled") return CodeKind::Compiled;
   return kind == "interpreter" ? CodeKind::Interpreter : CodeKind::Stub;
 }
@@ -51,13 +42,13 @@ std::vector<CodeText> textsOf(std::string_view bytes) {
   return texts;
 }
 
-LoggedParts loggedPartsOf(const Record& event, const Constants& constants) {
-  const bool is_arm = constants.text(event, "architecture") == "aarch64";
+LoggedParts loggedPartsOf(const schema::LoggedCode& event) {
+  const bool is_arm = event.architecture == "aarch64";
   LoggedParts parts{is_arm ? Architecture::AArch64 : Architecture::X86_64,
-                    textsOf(binaryOf(event, "printed")),
-                    textsOf(binaryOf(event, "callees")),
+                    textsOf(event.printed.bytes),
+                    textsOf(event.callees.bytes),
                     {}};
-  for (Cursor packed(binaryOf(event, "gaps")); packed.remaining() > 0;) {
+  for (Cursor packed(event.gaps.bytes); packed.remaining() > 0;) {
     const std::uint32_t begin = nextOffset(packed, parts.gaps.empty() ? 0 : parts.gaps.back().end);
     parts.gaps.push_back({begin, nextOffset(packed, begin)});
   }
@@ -66,94 +57,89 @@ LoggedParts loggedPartsOf(const Record& event, const Constants& constants) {
 
 }  // namespace
 
-void CodeReader::reserve(RecordingId recording, KnownCode& known) {
-  const Type* generated = chunk_.metadata->find("jloupe.Code");
-  const Type* native = chunk_.metadata->find("jloupe.NativeCode");
-  const Type* source_file = chunk_.metadata->find("jloupe.SourceFile");
-  const Type* logged = chunk_.metadata->find("jloupe.LoggedCode");
-  if (generated == nullptr) return;
-  for (const Event& event : chunk_.events) {
-    if (event.type == nullptr || (event.type != generated && event.type != native &&
-                                  event.type != source_file && event.type != logged)) {
-      continue;
-    }
-    try {
-      Cursor cursor = chunk_.fieldsOf(event);
-      const Record record(*event.type, cursor);
-      if (event.type == source_file) {
-        readSourceFile(record);
-        continue;
-      }
-      if (event.type == logged) {
-        const auto code = known.find(record.number("id"));
-        if (code != known.end())
-          profile_.code[code->second].logged = loggedPartsOf(record, constants_);
-        continue;
-      }
-      if (record.field("method") == nullptr) throw Malformed();
-      const auto [entry, is_new] = known.try_emplace(record.number("id"), profile_.code.nextId());
-      if (is_new) profile_.code[profile_.code.add({})].recording = recording;
-      reserved_.push_back({&event, entry->second});
-    } catch (const Malformed&) {
-      damage_.corrupt = true;
-    }
-  }
+void CodeReader::read(schema::Code event) {
+  const CodeId code = reserve(event.id);
+  reserved_.push_back({.code = code, .event = std::move(event)});
+}
+
+void CodeReader::read(const schema::NativeCode& event) {
+  reserved_.push_back({.code = reserve(event.id), .event = event});
+}
+
+CodeId CodeReader::reserve(std::uint64_t id) {
+  IdVector<CodeId, Code>& all = in_.profile.code;
+  const auto [entry, is_new] = in_.state.code.try_emplace(id, all.nextId());
+  if (is_new) all[all.add({})].recording = in_.state.id;
+  return entry->second;
+}
+
+void CodeReader::read(const schema::LoggedCode& event) {
+  const auto code = in_.state.code.find(event.id.value);
+  if (code != in_.state.code.end()) in_.profile.code[code->second].logged = loggedPartsOf(event);
+}
+
+void CodeReader::read(const schema::SourceFile& event) {
+  const auto type = in_.constants.find(event.type);
+  if (!type) return;
+  std::string name = in_.constants.text(*type, "name");
+  std::ranges::replace(name, '/', '.');
+  in_.profile.source_files[name] = event.file;
 }
 
 void CodeReader::fill() {
-  for (const auto& [event, id] : reserved_) {
-    Code& code = profile_.code[id];
+  for (const Reserved& reserved : reserved_) {
+    Code& code = in_.profile.code[reserved.code];
     if (!code.bytes.empty() || !code.scopes.empty()) continue;
-    Cursor cursor = chunk_.fieldsOf(*event);
-    const Record record(*event->type, cursor);
-    readCode(record, code);
-    if (code.kind == CodeKind::Native || code.size == 0) code.logged.reset();
-    if (code.kind == CodeKind::Native) continue;
-    try {
-      Code whole = code;
-      readBody(record, whole);
-      code = std::move(whole);
-    } catch (const Malformed&) {
-      damage_.corrupt = true;
-    }
+    std::visit([&](const auto& event) { fillFrom(event, code); }, reserved.event);
   }
 }
 
-void CodeReader::readCode(const Record& event, Code& code) {
-  code.kind = kindOfCode(event, constants_);
+void CodeReader::fillFrom(const schema::NativeCode& event, Code& code) {
+  code.kind = CodeKind::Native;
+  code.name = methodOf(event.method, false);
+  code.address = event.address;
+  code.size = event.size;
+  code.library = {.path = in_.constants.text(event.library),
+                  .build_id = in_.constants.text(event.build_id),
+                  .address = event.file_address};
+  code.logged.reset();
+}
+
+void CodeReader::fillFrom(const schema::Code& event, Code& code) {
+  code.kind = kindOfCode(event.kind);
   const bool is_java = code.kind == CodeKind::Compiled;
-  code.name = methodOf(event.field("method")->type, event.number("method"), is_java);
-  code.address = event.number("address");
-  code.size = static_cast<std::uint32_t>(event.number("size"));
+  code.name = methodOf(event.method, is_java);
+  code.address = event.address;
+  code.size = event.size;
+  if (code.size == 0) code.logged.reset();
   if (is_java) {
-    code.compilation = compilationOf(event, constants_);
-    if (const auto method = constants_.follow(event, "method")) {
-      code.descriptor = constants_.text(*method, "descriptor");
+    code.compilation = compilationOf(event);
+    if (const auto method = in_.constants.find(event.method)) {
+      code.descriptor = in_.constants.text(*method, "descriptor");
       if (code.descriptor == jfr::kUnknownDescriptor) code.descriptor.clear();
     }
-  } else if (code.kind == CodeKind::Native) {
-    code.library = {.path = constants_.text(event, "library"),
-                    .build_id = constants_.text(event, "buildId"),
-                    .address = event.number("fileAddress")};
+  }
+  try {
+    Code whole = code;
+    fillBody(event, whole);
+    code = std::move(whole);
+  } catch (const Malformed&) {
+    in_.damage.corrupt = true;
   }
 }
 
-void CodeReader::readBody(const Record& event, Code& code) {
-  code.bytes = binaryOf(event, "bytes");
+void CodeReader::fillBody(const schema::Code& event, Code& code) {
+  code.bytes = event.bytes.bytes;
   if (code.bytes.empty() && !code.logged) return;
   if (code.logged ? code.bytes.size() > code.size : code.bytes.size() != code.size)
     throw Malformed();
 
-  const Field* methods = event.field("methods");
-  if (methods == nullptr || methods->encoding != Encoding::Struct) throw Malformed();
-  Cursor list(event.bytes("methods"));
-  std::vector<std::uint64_t> keys(list.count());
-  for (std::uint64_t& key : keys) key = Record(*methods->type, list).number("method");
+  const std::vector<schema::StackFrame>& methods = event.methods.elements;
   const auto methodAt = [&](std::uint64_t index, bool is_java) {
-    return methodOf(event.field("method")->type, keys[indexBelow(index, keys.size())], is_java);
+    return methodOf(methods[indexBelow(index, methods.size())].method, is_java);
   };
 
-  for (Cursor packed(binaryOf(event, "scopes")); packed.remaining() > 0;) {
+  for (Cursor packed(event.scopes.bytes); packed.remaining() > 0;) {
     CodeScope scope{.method = methodAt(packed.varint(), true)};
     if (const auto line = static_cast<std::int32_t>(packed.varint()); line > 0) scope.line = line;
     scope.bytecode_index = static_cast<std::int32_t>(packed.varint() - 1);
@@ -163,34 +149,26 @@ void CodeReader::readBody(const Record& event, Code& code) {
     code.scopes.push_back(scope);
   }
   std::uint64_t offset = 0;
-  for (Cursor packed(binaryOf(event, "records")); packed.remaining() > 0;) {
+  for (Cursor packed(event.records.bytes); packed.remaining() > 0;) {
     offset += indexBelow(packed.varint(), code.size + std::size_t{1});
     code.records.push_back({indexBelow(offset, code.size + std::size_t{1}),
                             indexBelow(packed.varint(), code.scopes.size())});
   }
   std::uint64_t address = 0;
-  for (Cursor packed(binaryOf(event, "targets")); packed.remaining() > 0;) {
+  for (Cursor packed(event.targets.bytes); packed.remaining() > 0;) {
     address += packed.varint();
     const std::uint64_t name = packed.varint();
     code.targets.push_back(
-        {address, std::string(profile_.stacks[methodAt(name / 2, name % 2 == 1)])});
+        {address, std::string(in_.profile.stacks[methodAt(name / 2, name % 2 == 1)])});
   }
   std::ranges::stable_sort(code.targets, {}, &NamedAddress::address);
 }
 
-void CodeReader::readSourceFile(const Record& event) {
-  const auto type = constants_.follow(event, "type");
-  if (!type) return;
-  std::string name = constants_.text(*type, "name");
-  std::ranges::replace(name, '/', '.');
-  profile_.source_files[name] = constants_.text(event, "file");
-}
-
-MethodId CodeReader::methodOf(const Type* pool, std::uint64_t key, bool is_java) {
-  const auto [entry, is_new] = methods_.try_emplace(std::pair(key, is_java));
+MethodId CodeReader::methodOf(schema::MethodRef method, bool is_java) {
+  const auto [entry, is_new] = methods_.try_emplace(std::pair(method.key, is_java));
   if (is_new) {
-    entry->second =
-        profile_.stacks.internMethod(nameOf(constants_.find(pool, key), is_java, constants_).shown);
+    entry->second = in_.profile.stacks.internMethod(
+        nameOf(in_.constants.find(method), is_java, in_.constants).shown);
   }
   return entry->second;
 }

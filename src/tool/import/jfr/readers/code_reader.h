@@ -3,42 +3,40 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <variant>
 #include <vector>
 
-#include "tool/import/jfr/format/constants.h"
-#include "tool/profile/profile.h"
+#include "common/events/schema/code_events.h"
+#include "tool/import/jfr/readers/chunk_context.h"
 
 namespace jloupe::tool::jfr_import {
-
-// The code of one recording, by the agent's ids. Each chunk repeats the code that it samples.
-using KnownCode = absl::flat_hash_map<std::uint64_t, CodeId>;
 
 // Reads the machine code of one chunk, in two steps: names can be added to the profile only while
 // no other thread resolves stacks.
 class CodeReader {
  public:
-  CodeReader(const Chunk& chunk, const Constants& constants, Profile& profile, Damage& damage)
-      : chunk_(chunk), constants_(constants), profile_(profile), damage_(damage) {}
+  explicit CodeReader(ChunkContext& context) : in_(context) {}
 
-  // Gives each piece of code its place in the profile.
-  void reserve(RecordingId recording, KnownCode& known);
+  // Reading gives each piece of code its place in the profile, and fill() gives it its content.
+  void read(schema::Code event);
+  void read(const schema::NativeCode& event);
+  void read(const schema::LoggedCode& event);
+  void read(const schema::SourceFile& event);
   void fill();
 
  private:
   struct Reserved {
-    const Event* event;
     CodeId code;
+    std::variant<schema::Code, schema::NativeCode> event;
   };
 
-  void readCode(const Record& event, Code& code);
-  void readBody(const Record& event, Code& code);
-  void readSourceFile(const Record& event);
-  MethodId methodOf(const Type* pool, std::uint64_t key, bool is_java);
+  CodeId reserve(std::uint64_t id);
+  void fillFrom(const schema::Code& event, Code& code);
+  void fillFrom(const schema::NativeCode& event, Code& code);
+  void fillBody(const schema::Code& event, Code& code);
+  MethodId methodOf(schema::MethodRef method, bool is_java);
 
-  const Chunk& chunk_;
-  const Constants& constants_;
-  Profile& profile_;
-  Damage& damage_;
+  ChunkContext& in_;
   std::vector<Reserved> reserved_;
   absl::flat_hash_map<std::pair<std::uint64_t, bool>, MethodId> methods_;
 };

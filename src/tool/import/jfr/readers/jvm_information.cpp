@@ -2,22 +2,26 @@
 
 #include <algorithm>
 
+#include "common/events/schema/context_events.h"
 #include "common/jvm/secrets.h"
+#include "tool/import/jfr/format/decoder.h"
 
 namespace jloupe::tool::jfr_import {
 namespace {
 
-// The `value` of the first event of that type in which `field` has that text. Empty if none has.
-std::string findValue(const Chunk& chunk, const Constants& constants, std::string_view type_name,
-                      std::string_view field, std::string_view text) {
-  const Type* type = chunk.metadata->find(type_name);
+// The `value` of the first such event in which `member` has that text. Empty if none has.
+template <typename Struct, typename Member>
+std::string findValue(const Chunk& chunk, const Constants& constants, Member Struct::*member,
+                      std::string_view text) {
+  const Type* type = chunk.metadata->find(Struct::kType.name);
   if (type == nullptr) return "";
+  const Decoder<Struct> decoder(*type, constants);
   for (const Event& event : chunk.events) {
     if (event.type != type) continue;
     try {
       Cursor cursor = chunk.fieldsOf(event);
-      const Record record(*type, cursor);
-      if (constants.text(record, field) == text) return constants.text(record, "value");
+      const Struct found = decoder(Record(*type, cursor));
+      if (found.*member == text) return found.value;
     } catch (const Malformed&) {
       continue;  // The reader of events reports it.
     }
@@ -28,19 +32,18 @@ std::string findValue(const Chunk& chunk, const Constants& constants, std::strin
 }  // namespace
 
 std::optional<Jvm> jvmOf(const Chunk& chunk, const Constants& constants) {
-  const Type* type = chunk.metadata->find("jdk.JVMInformation");
+  const Type* type = chunk.metadata->find(schema::JvmInformation::kType.name);
   const auto event = std::ranges::find(chunk.events, type, &Event::type);
   if (type == nullptr || event == chunk.events.end()) return std::nullopt;
   Cursor cursor = chunk.fieldsOf(*event);
-  const Record record(*type, cursor);
-  const JvmArguments recorded{.of_jvm = constants.text(record, "jvmArguments"),
-                              .application = constants.text(record, "javaArguments")};
+  const auto jvm = read<schema::JvmInformation>(Record(*type, cursor), constants);
+  const JvmArguments recorded{.of_jvm = jvm.jvm_arguments, .application = jvm.java_arguments};
   const std::string class_path = classPathOf(chunk, constants);
-  return Jvm{.name = constants.text(record, "jvmName"),
-             .version = constants.text(record, "jvmVersion"),
+  return Jvm{.name = jvm.jvm_name,
+             .version = jvm.jvm_version,
              .main_class = std::string(mainClassOf(recorded.application, class_path)),
-             .pid = record.number("pid"),
-             .start_millis = record.number("jvmStartTime"),
+             .pid = jvm.pid,
+             .start_millis = jvm.jvm_start_time,
              .arguments = shareableArguments(recorded.of_jvm),
              .application = shareableCommand(recorded.application, class_path),
              .with_secrets = recorded,
@@ -48,12 +51,13 @@ std::optional<Jvm> jvmOf(const Chunk& chunk, const Constants& constants) {
 }
 
 std::string classPathOf(const Chunk& chunk, const Constants& constants) {
-  return findValue(chunk, constants, "jdk.InitialSystemProperty", "key", kClassPathProperty);
+  return findValue(chunk, constants, &schema::InitialSystemProperty::key, kClassPathProperty);
 }
 
 bool wasRecordedWithSecrets(const Chunk& chunk, const Constants& constants) {
-  return chunk.metadata->find("jloupe.Recording") != nullptr &&
-         findValue(chunk, constants, "jdk.ActiveSetting", "name", kKeepsArgumentsSetting) == "true";
+  return chunk.metadata->find(schema::Recording::kType.name) != nullptr &&
+         findValue(chunk, constants, &schema::ActiveSetting::name, kKeepsArgumentsSetting) ==
+             "true";
 }
 
 }  // namespace jloupe::tool::jfr_import

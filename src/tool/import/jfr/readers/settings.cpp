@@ -6,15 +6,17 @@
 #include <algorithm>
 #include <array>
 
+#include "tool/import/jfr/readers/foreign_events.h"
+
 namespace jloupe::tool::jfr_import {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view kExecutionSample = "jdk.ExecutionSample";
-constexpr std::string_view kNativeMethodSample = "jdk.NativeMethodSample";
-constexpr std::string_view kCpuTimeSample = "jdk.CPUTimeSample";
-constexpr std::string_view kWallClockSample = "profiler.WallClockSample";
+constexpr std::string_view kExecutionSample = schema::ExecutionSample::kType.name;
+constexpr std::string_view kNativeMethodSample = schema::NativeMethodSample::kType.name;
+constexpr std::string_view kCpuTimeSample = schema::CpuTimeSample::kType.name;
+constexpr std::string_view kWallClockSample = schema::WallClockSample::kType.name;
 
 constexpr auto kAsyncProfilerCpuEvents =
     std::to_array<std::string_view>({"", "cpu", "cpu-clock", "ctimer", "itimer"});
@@ -24,12 +26,12 @@ std::optional<Duration> parseInterval(std::string_view text) {
   return interval > 0ns && interval <= 24h ? interval : std::nullopt;
 }
 
-}  // namespace
-
 bool isSampleType(std::string_view type) {
   return type == kExecutionSample || type == kNativeMethodSample || type == kCpuTimeSample ||
          type == kWallClockSample;
 }
+
+}  // namespace
 
 void Settings::set(std::string_view type, const std::string& name, const std::string& value) {
   if (recorder_ != Recorder::Jdk) {
@@ -48,7 +50,7 @@ SampleMeaning Settings::meaningOf(std::string_view type, std::string_view state)
   if (stated_ && type == kExecutionSample) return *stated_;
   SampleMeaning meaning =
       recorder_ == Recorder::Jdk ? jdkMeaning(type) : asyncProfilerMeaning(type, state);
-  if (meaning.event != kWallEvent) return meaning;
+  if (!kindOfEvent(meaning.event).hasStates()) return meaning;
   const auto* row = std::ranges::find(kThreadStates, state, &ThreadStateRow::jfr_name);
   if (row != kThreadStates.end()) meaning.state = row->state;
   // To async-profiler, every thread that is off the CPU sleeps.

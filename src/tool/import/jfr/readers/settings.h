@@ -17,8 +17,6 @@ struct SampleMeaning {
   ThreadState state = ThreadState::Unknown;
 };
 
-bool isSampleType(std::string_view type);
-
 // A recording's settings, which alone tell what its samples mean: the same jdk.ExecutionSample is
 // CPU time, wall time or a cache miss.
 class Settings {

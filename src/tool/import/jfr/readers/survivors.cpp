@@ -1,9 +1,5 @@
 #include "tool/import/jfr/readers/survivors.h"
 
-#include <map>
-#include <set>
-#include <tuple>
-
 namespace jloupe::tool::jfr_import {
 namespace {
 
@@ -11,27 +7,6 @@ constexpr std::uint32_t kDroppedSample = UINT32_MAX;
 
 bool isMarkedAsReplaced(const Sample& sample) {
   return sample.records == 0;
-}
-
-// Forgets their surveys.
-std::set<RecordingId> takeReplacedRecordings(Profile& profile) {
-  using Series = std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>;
-  std::map<Series, std::pair<Instant, RecordingId>> latest;
-  std::set<RecordingId> replaced;
-  for (std::size_t index = 0; index < profile.recordings.size(); ++index) {
-    const auto id = static_cast<RecordingId>(index);
-    const Recording& recording = profile.recordings[id];
-    const std::optional<LiveSurvey>& survey = recording.usage.live_survey;
-    if (!survey || !recording.jvm) continue;
-    std::pair other(survey->time, id);
-    const auto [entry, is_first] = latest.try_emplace(
-        Series(recording.jvm->pid, recording.jvm->start_millis, survey->series), other);
-    if (is_first) continue;
-    if (other > entry->second) std::swap(other, entry->second);
-    replaced.insert(other.second);
-  }
-  for (const RecordingId id : replaced) profile.recordings[id].usage.live_survey.reset();
-  return replaced;
 }
 
 void renumberOrigins(Archive& archive, std::size_t track, std::span<const std::uint32_t> places) {
@@ -58,25 +33,56 @@ void markSurvivorsAsReplaced(Profile& profile, RecordingId recording) {
   }
 }
 
-void dropReplacedSurvivors(Profile& profile, Archive* archive) {
-  if (profile.findTrack(kLiveEvent) == nullptr) return;
-  const std::set<RecordingId> replaced = takeReplacedRecordings(profile);
-  for (std::size_t track = 0; track < profile.tracks.size(); ++track) {
-    if (!profile.tracks[track].kind().is_snapshot) continue;
-    std::vector<Sample>& samples = profile.tracks[track].samples;
+// Forgets their surveys.
+void SurvivorPruner::findReplacedRecordings() {
+  for (; recordings_seen_ < profile_.recordings.size(); ++recordings_seen_) {
+    const auto id = static_cast<RecordingId>(recordings_seen_);
+    const Recording& recording = profile_.recordings[id];
+    const std::optional<LiveSurvey>& survey = recording.usage.live_survey;
+    if (!survey || !recording.jvm) continue;
+    std::pair other(survey->time, id);
+    const auto [entry, is_first] = latest_.try_emplace(
+        Series(recording.jvm->pid, recording.jvm->start_millis, survey->series), other);
+    if (is_first) continue;
+    if (other > entry->second) std::swap(other, entry->second);
+    replaced_.insert(other.second);
+    profile_.recordings[other.second].usage.live_survey.reset();
+  }
+}
+
+std::size_t SurvivorPruner::countSurvivors() const {
+  std::size_t count = 0;
+  for (const Track& track : profile_.tracks) {
+    if (track.kind().is_snapshot) count += track.samples.size();
+  }
+  return count;
+}
+
+// An archive holds every file anyway, and each pruning would have to go over all of it.
+void SurvivorPruner::afterFile() {
+  if (archive_ == nullptr && countSurvivors() > 2 * survivors_left_) prune();
+}
+
+void SurvivorPruner::prune() {
+  findReplacedRecordings();
+  for (std::size_t track = 0; track < profile_.tracks.size(); ++track) {
+    if (!profile_.tracks[track].kind().is_snapshot) continue;
+    std::vector<Sample>& samples = profile_.tracks[track].samples;
     std::vector<std::uint32_t> places;
     places.reserve(samples.size());
     std::uint32_t kept = 0;
     for (const Sample& sample : samples) {
-      const bool drops =
-          isMarkedAsReplaced(sample) || replaced.contains(profile.threads[sample.thread].recording);
+      const bool drops = isMarkedAsReplaced(sample) ||
+                         replaced_.contains(profile_.threads[sample.thread].recording);
       places.push_back(drops ? kDroppedSample : kept);
       if (!drops) samples[kept++] = sample;
     }
     if (kept == samples.size()) continue;
     samples.resize(kept);
-    if (archive != nullptr) renumberOrigins(*archive, track, places);
+    if (archive_ != nullptr) renumberOrigins(*archive_, track, places);
   }
+  replaced_.clear();
+  survivors_left_ = countSurvivors();
 }
 
 }  // namespace jloupe::tool::jfr_import

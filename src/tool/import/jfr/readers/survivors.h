@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <tuple>
+
 #include "tool/import/jfr/format/archive.h"
 #include "tool/profile/profile.h"
 
@@ -11,7 +15,28 @@ namespace jloupe::tool::jfr_import {
 // For the recording that is being read. The samples stay in place, since others know them by index.
 void markSurvivorsAsReplaced(Profile& profile, RecordingId recording);
 
-// After each file. Removes those samples, and those of files that have a later one in their loop.
-void dropReplacedSurvivors(Profile& profile, Archive* archive);
+// Removes the marked samples, and those of files that have a later one in their loop.
+class SurvivorPruner {
+ public:
+  SurvivorPruner(Profile& profile, Archive* archive) : profile_(profile), archive_(archive) {}
+
+  // Prunes only when the survivors have doubled, which bounds the memory and keeps the time linear.
+  void afterFile();
+  // The profile's live objects are right only after this.
+  void prune();
+
+ private:
+  using Series = std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>;
+
+  void findReplacedRecordings();
+  [[nodiscard]] std::size_t countSurvivors() const;
+
+  Profile& profile_;
+  Archive* archive_;
+  std::size_t recordings_seen_ = 0;
+  std::size_t survivors_left_ = 0;  // By the last pruning.
+  std::map<Series, std::pair<Instant, RecordingId>> latest_;
+  std::set<RecordingId> replaced_;  // Since the last pruning.
+};
 
 }  // namespace jloupe::tool::jfr_import

@@ -1,4 +1,4 @@
-#include "tool/import/jfr/readers/frame_cache.h"
+#include "tool/import/jfr/stacks/frame_cache.h"
 
 #include <array>
 #include <bit>

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "tool/import/jfr/format/constants.h"
-#include "tool/import/jfr/readers/frame_cache.h"
+#include "tool/import/jfr/stacks/frame_cache.h"
 #include "tool/profile/profile.h"
 
 namespace jloupe::tool::jfr_import {

@@ -1,4 +1,4 @@
-#include "tool/import/jfr/readers/method_name.h"
+#include "tool/import/jfr/stacks/method_name.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "tool/import/jfr/readers/stack_resolver.h"
+#include "tool/import/jfr/stacks/stack_resolver.h"
 
 #include <algorithm>
 #include <array>
 #include <string>
 
-#include "tool/import/jfr/readers/method_name.h"
+#include "tool/import/jfr/stacks/method_name.h"
 
 namespace jloupe::tool::jfr_import {
 namespace {

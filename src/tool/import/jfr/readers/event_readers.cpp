@@ -1,0 +1,165 @@
+#include "tool/import/jfr/readers/event_readers.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "common/events/schema/schema.h"
+#include "tool/import/jfr/format/decoder.h"
+
+namespace jloupe::tool::jfr_import {
+namespace {
+
+using Pass = EventReaders::Pass;
+
+struct EventRow {
+  std::string_view type;
+  Pass pass = Pass::Second;
+  EventReaders::Handler (*bind)(EventReaders::Families&, const Type&, const Constants&) = nullptr;
+};
+
+// An event that only renames another derives from it, and is decoded as its `Base`.
+template <typename Reader, typename Event, typename Base = Event>
+constexpr EventRow rowFor(Pass pass = Pass::Second) {
+  const auto bind = [](EventReaders::Families& families, const Type& type,
+                       const Constants& constants) -> EventReaders::Handler {
+    return [&reader = std::get<Reader>(families), decoder = Decoder<Base>(type, constants)](
+               const Record& record) { reader.read(Event{decoder(record)}); };
+  };
+  return {.type = Event::kType.name, .pass = pass, .bind = bind};
+}
+
+constexpr auto kEventRows = std::to_array<EventRow>({
+    {.type = schema::JvmInformation::kType.name},  // jvmOf() reads it, to choose the recording.
+
+    rowFor<RecordingReader, schema::Recording>(Pass::First),
+    rowFor<RecordingReader, schema::Imported>(Pass::First),
+    rowFor<RecordingReader, schema::ActiveSetting>(Pass::First),
+    rowFor<RecordingReader, schema::ThreadRole>(Pass::First),
+    rowFor<RecordingReader, schema::RecordingLabel>(),
+    rowFor<RecordingReader, schema::RecordingEnd>(),
+    rowFor<RecordingReader, schema::InitialSystemProperty>(),
+    rowFor<RecordingReader, schema::Warning>(),
+    rowFor<RecordingReader, schema::LostSamples>(),
+    rowFor<RecordingReader, schema::DroppedSamples>(),
+    rowFor<RecordingReader, schema::CpuTimeSamplesLost>(),
+    rowFor<RecordingReader, schema::DataLoss>(),
+
+    rowFor<SampleReader, schema::Source>(Pass::First),
+    rowFor<SampleReader, schema::PerfEvent>(Pass::First),
+    rowFor<SampleReader, schema::ExecutionSample>(),
+    rowFor<SampleReader, schema::NativeMethodSample, schema::ExecutionSample>(),
+    rowFor<SampleReader, schema::CpuTimeSample>(),
+    rowFor<SampleReader, schema::WallClockSample>(),
+    rowFor<SampleReader, schema::PerfSample>(),
+    rowFor<SampleReader, schema::EventSample>(),
+    rowFor<SampleReader, schema::Sample>(),
+    rowFor<SampleReader, schema::Estimate>(),
+    rowFor<SampleReader, schema::SampleLabels>(),
+
+    rowFor<ObjectReader, schema::LiveSurvey>(Pass::First),
+    rowFor<ObjectReader, schema::SurvivorGone>(Pass::First),
+    rowFor<ObjectReader, schema::ObjectAllocationSample>(),
+    rowFor<ObjectReader, schema::AllocationInNewTlab>(),
+    rowFor<ObjectReader, schema::AllocationOutsideTlab, schema::AllocationInNewTlab>(),
+    rowFor<ObjectReader, schema::LiveObject>(),
+    rowFor<ObjectReader, schema::Survivor>(),
+    rowFor<ObjectReader, schema::OldObjectSample>(),
+    rowFor<ObjectReader, schema::JavaMonitorEnter>(),
+    rowFor<ObjectReader, schema::ThreadPark>(),
+
+    rowFor<UsageReader, schema::GcPause>(Pass::First),
+    rowFor<UsageReader, schema::GcPhasePause>(Pass::First),
+    rowFor<UsageReader, schema::CpuUsage>(),
+    rowFor<UsageReader, schema::ThreadCpu>(),
+    rowFor<UsageReader, schema::CpuReading>(),
+    rowFor<UsageReader, schema::EventCount>(),
+    rowFor<UsageReader, schema::VmReading>(),
+    rowFor<UsageReader, schema::GcHeapSummary>(),
+
+    rowFor<CallReader, schema::CallCounting>(Pass::First),
+    rowFor<CallReader, schema::CallLoader>(),
+    rowFor<CallReader, schema::SkippedCode>(),
+    rowFor<CallReader, schema::CallSite>(),
+    rowFor<CallReader, schema::CallNode>(),
+    rowFor<CallReader, schema::Calls>(),
+
+    rowFor<CodeReader, schema::Code>(Pass::First),
+    rowFor<CodeReader, schema::NativeCode>(Pass::First),
+    rowFor<CodeReader, schema::LoggedCode>(Pass::First),
+    rowFor<CodeReader, schema::SourceFile>(Pass::First),
+});
+
+template <typename... Events>
+constexpr bool haveRows(schema::TypeList<Events...> /*events*/) {
+  return ((std::ranges::count(kEventRows, Events::kType.name, &EventRow::type) == 1) && ...);
+}
+
+static_assert(haveRows(schema::AllEvents()), "each event that jloupe writes needs one reader");
+
+}  // namespace
+
+EventReaders::EventReaders(ChunkContext context, StackResolver& stacks)
+    : in_(std::move(context)),
+      samples_(in_, stacks),
+      families_(RecordingReader(in_), SampleReader(in_, samples_), ObjectReader(in_, samples_),
+                UsageReader(in_), CallReader(in_), CodeReader(in_)) {}
+
+void EventReaders::read() {
+  std::vector<GcPause>& pauses = in_.recording().usage.pauses;
+  const std::size_t earlier_pauses = pauses.size();
+  readPass(Pass::First);
+  // Samples look pauses up by time. The JDK writes each thread's events in batches.
+  std::ranges::sort(std::span(pauses).subspan(earlier_pauses), {}, &GcPause::start);
+  // Where the JDK has two samplers for one thing, the newer one gets the usual name.
+  in_.state.has_allocation_samples |= hasEvents(schema::ObjectAllocationSample::kType);
+  if (hasEvents(schema::CpuTimeSample::kType)) in_.state.settings.noteCpuTimeSamples();
+  readPass(Pass::Second);
+
+  for (const auto& [type, plan] : plans_) {
+    if (!plan.is_taken && type->indexOf(schema::StackTrace::kName) < type->fields.size()) {
+      in_.recording().unread_events[type->name] += plan.count;
+    }
+  }
+}
+
+void EventReaders::finish() {
+  std::get<CodeReader>(families_).fill();
+  std::get<CallReader>(families_).fill();
+}
+
+void EventReaders::readPass(Pass pass) {
+  for (in_.event_index = 0; in_.event_index < in_.chunk.events.size(); ++in_.event_index) {
+    const Event& event = in_.chunk.events[in_.event_index];
+    if (event.type == nullptr) continue;
+    Plan& plan = planFor(*event.type);
+    if (plan.pass != pass) continue;
+    ++plan.count;
+    if (!plan.handler) continue;
+    try {
+      Cursor cursor = in_.chunk.fieldsOf(event);
+      plan.handler(Record(*event.type, cursor));
+    } catch (const Malformed&) {
+      in_.damage.corrupt = true;
+    }
+  }
+}
+
+EventReaders::Plan& EventReaders::planFor(const Type& type) {
+  const auto [entry, is_new] = plans_.try_emplace(&type);
+  Plan& plan = entry->second;
+  if (!is_new) return plan;
+  const auto* row = std::ranges::find(kEventRows, type.name, &EventRow::type);
+  if (row != kEventRows.end()) {
+    plan = {.pass = row->pass, .is_taken = true};
+    if (row->bind != nullptr) plan.handler = row->bind(families_, type, in_.constants);
+  }
+  return plan;
+}
+
+// After the first pass, which plans every type that occurs.
+bool EventReaders::hasEvents(const schema::Type& type) const {
+  return plans_.contains(in_.chunk.metadata->find(type.name));
+}
+
+}  // namespace jloupe::tool::jfr_import

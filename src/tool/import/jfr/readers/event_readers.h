@@ -1,0 +1,56 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <functional>
+#include <tuple>
+
+#include "tool/import/jfr/readers/call_reader.h"
+#include "tool/import/jfr/readers/code_reader.h"
+#include "tool/import/jfr/readers/object_reader.h"
+#include "tool/import/jfr/readers/recording_reader.h"
+#include "tool/import/jfr/readers/sample_reader.h"
+#include "tool/import/jfr/readers/usage_reader.h"
+
+namespace jloupe::tool::jfr_import {
+
+// Hands each event of one chunk to the reader of its family.
+class EventReaders {
+ public:
+  using Families =
+      std::tuple<RecordingReader, SampleReader, ObjectReader, UsageReader, CallReader, CodeReader>;
+  using Handler = std::function<void(const Record&)>;
+
+  // The first pass reads what says how to read the samples, wherever in the chunk it stands.
+  enum class Pass : bool { First, Second };
+
+  EventReaders(ChunkContext context, StackResolver& stacks);
+  EventReaders(const EventReaders&) = delete;
+  EventReaders& operator=(const EventReaders&) = delete;
+
+  // Leaves the profile's stacks alone, so another thread may have them meanwhile. The new samples
+  // hold the resolver's tickets in place of stacks.
+  void read();
+  // Adds the code and the calls, which need the profile's stacks.
+  void finish();
+
+ private:
+  // How to read one type of event.
+  struct Plan {
+    Handler handler{};
+    Pass pass = Pass::Second;
+    std::uint64_t count = 0;
+    bool is_taken = false;  // By a row of the table.
+  };
+
+  Plan& planFor(const Type& type);
+  void readPass(Pass pass);
+  [[nodiscard]] bool hasEvents(const schema::Type& type) const;
+
+  ChunkContext in_;
+  SampleBuilder samples_;
+  Families families_;
+  absl::flat_hash_map<const Type*, Plan> plans_;
+};
+
+}  // namespace jloupe::tool::jfr_import

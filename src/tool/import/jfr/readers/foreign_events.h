@@ -1,0 +1,77 @@
+#pragma once
+
+#include "common/events/schema/object_events.h"
+#include "common/events/schema/sample_events.h"
+
+// The events that only other recorders write, with the fields that jloupe reads.
+
+namespace jloupe::schema {
+
+struct NativeMethodSample : ExecutionSample {
+  static constexpr Type kType{"jdk.NativeMethodSample"};
+};
+
+struct CpuTimeSample {
+  static constexpr Type kType{"jdk.CPUTimeSample"};
+  StartTime start_time{};
+  EventThread thread{};
+  StackTrace stack{};
+  Field<TickSpan, "samplingPeriod"> sampling_period{};
+};
+
+struct CpuTimeSamplesLost {
+  static constexpr Type kType{"jdk.CPUTimeSamplesLost"};
+  Field<Long, "lostSamples"> lost_samples{};
+};
+
+struct DataLoss {
+  static constexpr Type kType{"jdk.DataLoss"};
+  StartTime start_time{};
+};
+
+struct AllocationInNewTlab {
+  static constexpr Type kType{"jdk.ObjectAllocationInNewTLAB"};
+  StartTime start_time{};
+  EventThread thread{};
+  StackTrace stack{};
+  ObjectClass object_class{};
+  AllocationSize allocation_size{};
+  Field<Bytes, "tlabSize"> tlab_size{};
+};
+
+// Its `tlab_size` stays 0.
+struct AllocationOutsideTlab : AllocationInNewTlab {
+  static constexpr Type kType{"jdk.ObjectAllocationOutsideTLAB"};
+};
+
+struct OldObject {
+  Field<ClassRef, "type"> type{};
+};
+
+struct OldObjectSample {
+  static constexpr Type kType{"jdk.OldObjectSample"};
+  StartTime start_time{};
+  EventThread thread{};
+  StackTrace stack{};
+  AllocationTime allocation_time{};
+  Field<Nested<OldObject>, "object"> object{};
+};
+
+struct GcPhasePause {
+  static constexpr Type kType{"jdk.GCPhasePause"};
+  StartTime start_time{};
+  Duration duration{};
+};
+
+struct VirtualSpace {
+  Field<Bytes, "committedSize"> committed_size{};
+};
+
+struct GcHeapSummary {
+  static constexpr Type kType{"jdk.GCHeapSummary"};
+  StartTime start_time{};
+  Field<Nested<VirtualSpace>, "heapSpace"> heap_space{};
+  Field<Bytes, "heapUsed"> heap_used{};
+};
+
+}  // namespace jloupe::schema

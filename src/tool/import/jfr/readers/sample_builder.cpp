@@ -1,0 +1,67 @@
+#include "tool/import/jfr/readers/sample_builder.h"
+
+#include <algorithm>
+
+namespace jloupe::tool::jfr_import {
+
+std::uint32_t clampedIntervals(std::uint64_t count) {
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(count, 1, UINT32_MAX));
+}
+
+// Collapsed stacks count intervals, so a recorder that has none is given a fine one.
+Destination SampleBuilder::destinationOf(std::string_view event, Unit unit) {
+  const auto [entry, is_new] = in_.recording().sampling.try_emplace(std::string(event));
+  Sampling& sampling = entry->second;
+  if (is_new) sampling.clock = event;
+  const bool is_time = unit == Unit::Nanoseconds;
+  const std::uint64_t stated = is_time ? sampling.interval.count() : sampling.period;
+  const std::uint64_t finest = is_time || unit == Unit::Bytes ? 1000 : 1;
+  return {.track = in_.profile.trackFor(event, unit),
+          .unit = unit,
+          .interval = unit == Unit::Samples ? 1 : std::max(stated, finest)};
+}
+
+void SampleBuilder::weigh(Sample& sample, std::uint64_t weight) const {
+  sample.weight = weight;
+  if (isSystemProfiler(in_.recording().recorder)) return;  // Its periods vary.
+  if (const std::uint64_t length = lead_.destination.interval; length > 0) {
+    sample.intervals = clampedIntervals((weight + length / 2) / length);
+  }
+}
+
+void SampleBuilder::add(const Sample& sample, SetsSpan sets_span) {
+  if (sets_span == SetsSpan::Yes) {
+    Recording& recording = in_.recording();
+    recording.start = std::min(recording.start, sample.time);
+    recording.end = std::max(recording.end, sample.time);
+  }
+  append(lead_.destination.track, sample);
+}
+
+void SampleBuilder::addObjectCount(std::uint64_t objects) {
+  Sample sample = last();
+  sample.weight = sample.intervals = checkedAmount(objects);
+  const std::string event = objectsOf(in_.profile.tracks[lead_.destination.track].event);
+  append(in_.profile.trackFor(event, Unit::Events), sample);
+  if (in_.event_index != lead_.event_index) noteOrigin(in_.event_index, made_.back());
+}
+
+bool SampleBuilder::follows(schema::Timestamp time, schema::ThreadRef thread) {
+  if (made_.empty() || lead_.ticks != time.ticks || lead_.thread_key != thread.key) return false;
+  if (in_.origins == nullptr) return true;
+  for (const Place place : made_) noteOrigin(in_.event_index, place);
+  return true;
+}
+
+void SampleBuilder::append(std::size_t track, const Sample& sample) {
+  std::vector<Sample>& samples = in_.profile.tracks[track].samples;
+  made_.push_back({static_cast<std::uint32_t>(track), static_cast<std::uint32_t>(samples.size())});
+  samples.push_back(sample);
+  noteOrigin(lead_.event_index, made_.back());
+}
+
+void SampleBuilder::noteOrigin(std::uint32_t event_index, Place place) {
+  if (in_.origins != nullptr) in_.origins->push_back({event_index, place.track, place.index});
+}
+
+}  // namespace jloupe::tool::jfr_import

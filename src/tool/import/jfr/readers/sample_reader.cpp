@@ -1,0 +1,190 @@
+#include "tool/import/jfr/readers/sample_reader.h"
+
+#include <algorithm>
+
+#include "tool/import/jfr/format/decoder.h"
+
+namespace jloupe::tool::jfr_import {
+namespace {
+
+std::uint64_t nanosOf(Duration duration) {
+  return static_cast<std::uint64_t>(std::max(duration, Duration()).count());
+}
+
+// The recording's word holds, because the catalog may be older than the agent.
+Unit unitOf(const schema::Source& source) {
+  const auto* name = std::ranges::find(kUnitNames, std::string_view(source.unit));
+  return name == kUnitNames.end() ? kindOfEvent(source.event).unit
+                                  : static_cast<Unit>(name - kUnitNames.begin());
+}
+
+}  // namespace
+
+void SampleReader::read(const schema::Source& event) {
+  const std::uint64_t interval = checkedAmount(event.interval);
+  const Unit unit = source_units_[std::string(event.event)] = unitOf(event);
+  const EventSetting::Kind setting = kindOfEvent(event.event).setting.kind;
+  const bool is_time = setting == EventSetting::Kind::None ? unit == Unit::Nanoseconds
+                                                           : setting != EventSetting::Kind::Size;
+  in_.recording().sampling[event.event] = {.clock = event.event,
+                                           .interval = Duration(is_time ? interval : 0),
+                                           .period = is_time ? 0 : interval};
+  in_.profile.trackFor(event.event, unit);
+}
+
+void SampleReader::read(const schema::PerfEvent& event) {
+  const Duration period = boundedInterval(event.period);
+  in_.recording().sampling[event.event] = {.clock = event.clock,
+                                           .interval = event.is_time ? period : Duration(),
+                                           .period = event.is_time ? 0 : nanosOf(period),
+                                           .precision = static_cast<int>(event.precision)};
+  const Unit counted = period == Duration() ? Unit::Samples : Unit::Events;
+  const Unit unit = event.is_time ? Unit::Nanoseconds : counted;
+  perf_events_[event.index.value] = {
+      .track = in_.profile.trackFor(event.event, unit), .unit = unit, .interval = nanosOf(period)};
+}
+
+// For the events whose meaning and interval are in the recording's settings.
+template <typename Event>
+Sample SampleReader::beginClockSample(const Event& event, schema::StateRef state,
+                                      std::uint64_t intervals) {
+  const Destination destination = clockDestination(Event::kType.name, state);
+  Sample sample = samples_.begin(event, destination);
+  sample.thread = sampledThreadOf(event.thread, sample);
+  sample.weight = sample.intervals = clampedIntervals(intervals);
+  if (destination.unit == Unit::Nanoseconds) sample.weight *= destination.interval;
+  return sample;
+}
+
+Destination SampleReader::clockDestination(std::string_view type, schema::StateRef state) {
+  const std::pair<const void*, std::uint64_t> key(type.data(), state.key);
+  if (const auto known = clocks_.find(key); known != clocks_.end()) return known->second;
+  const SampleMeaning meaning = in_.state.settings.meaningOf(type, in_.constants.text(state));
+  in_.recording().sampling[meaning.event] = meaning.sampling;
+  return clocks_[key] = {.track = in_.profile.trackFor(meaning.event, meaning.unit),
+                         .unit = meaning.unit,
+                         .interval = nanosOf(meaning.sampling.interval),
+                         .state = meaning.state,
+                         .labels = in_.profile.labels.with(kNoLabels, meaning.state)};
+}
+
+// The VM thread works for the collector during a pause, and is then a thread of that role.
+ThreadId SampleReader::sampledThreadOf(schema::ThreadRef reference, const Sample& sample) {
+  const Thread& thread = in_.profile.threads[sample.thread];
+  if (thread.role != ThreadRole::Vm || thread.name != kVmThreadName) return sample.thread;
+  const std::vector<GcPause>& pauses = in_.recording().usage.pauses;
+  const auto next = std::ranges::upper_bound(pauses, sample.time, {}, &GcPause::start);
+  const bool collects = next != pauses.begin() && sample.time < next[-1].start + next[-1].length;
+  return collects ? in_.threadOf(reference, ThreadRole::Gc) : sample.thread;
+}
+
+void SampleReader::read(const schema::ExecutionSample& event) {
+  samples_.add(beginClockSample(event, event.state), SetsSpan::Yes);
+}
+
+void SampleReader::read(const schema::NativeMethodSample& event) {
+  samples_.add(beginClockSample(event, event.state), SetsSpan::Yes);
+}
+
+void SampleReader::read(const schema::CpuTimeSample& event) {
+  Sample sample = beginClockSample(event, {});
+  if (event.sampling_period.ticks > 0) {
+    samples_.weigh(sample, nanosOf(in_.chunk.clock.toDuration(event.sampling_period.ticks)));
+  }
+  samples_.add(sample, SetsSpan::Yes);
+}
+
+// A thread that ran has no batches: its sample is heavy because the sampler was late.
+void SampleReader::read(const schema::WallClockSample& event) {
+  const Sample sample = beginClockSample(event, event.state, event.samples);
+  const bool is_batch = in_.recording().recorder == Recorder::Jloupe && sample.intervals > 1 &&
+                        samples_.destination().state != ThreadState::Running;
+  is_batch ? addWallBatch(sample) : samples_.add(sample, SetsSpan::Yes);
+}
+
+// While there is room, each sample of a batch gets its own time.
+void SampleReader::addWallBatch(Sample batch) {
+  constexpr std::size_t kMostSingleSamples = 2'000'000;
+  const Destination& destination = samples_.destination();
+  if (in_.profile.tracks[destination.track].samples.size() + batch.intervals > kMostSingleSamples) {
+    in_.profile.warn({"batched-times",
+                      "There are so many wall samples that those of a waiting thread were kept in "
+                      "batches. --from, --to and the timeline may be off by a second."});
+    batch.records = batch.intervals;
+    return samples_.add(batch, SetsSpan::Yes);
+  }
+  batch.weight = destination.interval;
+  for (std::uint64_t left = std::exchange(batch.intervals, 1); left > 0; --left) {
+    samples_.add(batch, SetsSpan::No);
+    batch.time += Duration(destination.interval);
+  }
+}
+
+void SampleReader::read(const schema::PerfSample& event) {
+  const auto destination = perf_events_.find(event.index.value);
+  if (destination == perf_events_.end()) throw Malformed();
+  Sample sample = samples_.begin(event, destination->second);
+  sample.thread = sampledThreadOf(event.thread, sample);
+  samples_.weigh(sample, event.weight);
+  setPlace(sample, event.address, event.code);
+  samples_.add(sample, SetsSpan::Yes);
+}
+
+void SampleReader::read(const schema::EventSample& event) {
+  auto known = sources_.find(event.event.key);
+  if (known == sources_.end()) {
+    const std::string name = in_.constants.text(event.event);
+    if (name.empty()) throw Malformed();
+    const Unit unit = source_units_.try_emplace(name, kindOfEvent(name).unit).first->second;
+    known = sources_.emplace(event.event.key, samples_.destinationOf(name, unit)).first;
+  }
+  Sample sample = samples_.begin(event, known->second);
+  sample.duration = in_.lengthOf(event.duration);
+  samples_.weigh(sample, checkedAmount(event.weight));
+  samples_.add(sample, SetsSpan::No);
+}
+
+void SampleReader::read(const schema::Sample& event) {
+  if (!samples_.follows(event.start_time, event.thread)) return;
+  // A wall sample has its weight from its count of intervals.
+  if (samples_.destination().state == ThreadState::Unknown) {
+    samples_.weigh(samples_.last(), event.weight);
+  }
+  setPlace(samples_.last(), event.address, event.code);
+}
+
+void SampleReader::setPlace(Sample& sample, std::uint64_t address, std::uint64_t code) const {
+  sample.address = address;
+  const auto known = in_.state.code.find(code);
+  if (known != in_.state.code.end()) sample.code = known->second;
+}
+
+void SampleReader::read(const schema::Estimate& event) {
+  if (!samples_.follows(event.start_time, event.thread)) return;
+  samples_.weigh(samples_.last(), checkedAmount(event.weight));
+  if (samples_.destination().unit == Unit::Bytes) samples_.addObjectCount(event.objects);
+}
+
+void SampleReader::read(const schema::SampleLabels& event) {
+  if (!samples_.follows(event.start_time, event.thread)) return;
+  const LabelSetId labels = withLabels(samples_.last().labels, event.labels);
+  samples_.forEachMade([&](Sample& sample) { sample.labels = labels; });
+}
+
+LabelSetId SampleReader::withLabels(LabelSetId set, schema::Ref<jfr::TypeId::LabelSet> added) {
+  constexpr int kMostLabels = 256;  // A corrupt chain may be a circle.
+  const std::pair key(set, added.key);
+  if (const auto known = merged_labels_.find(key); known != merged_labels_.end()) {
+    return known->second;
+  }
+  for (int count = 0; added.key != 0; ++count) {
+    const std::optional<Record> constant = in_.constants.find(added);
+    if (!constant || count == kMostLabels) throw Malformed();
+    const auto link = jfr_import::read<schema::LabelSet>(*constant, in_.constants);
+    set = in_.profile.labels.with(set, link.key, link.value);
+    added.key = link.others.key;
+  }
+  return merged_labels_[key] = set;
+}
+
+}  // namespace jloupe::tool::jfr_import

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tool/import/jfr/readers/foreign_events.h"
+#include "tool/import/jfr/readers/sample_builder.h"
+
+namespace jloupe::tool::jfr_import {
+
+// Reads the samples that name no class, their sources, and the followers of all samples.
+class SampleReader {
+ public:
+  SampleReader(ChunkContext& context, SampleBuilder& samples) : in_(context), samples_(samples) {}
+
+  void read(const schema::Source& event);
+  void read(const schema::PerfEvent& event);
+
+  void read(const schema::ExecutionSample& event);
+  void read(const schema::NativeMethodSample& event);
+  void read(const schema::CpuTimeSample& event);
+  void read(const schema::WallClockSample& event);
+  void read(const schema::PerfSample& event);
+  void read(const schema::EventSample& event);
+
+  void read(const schema::Sample& event);
+  void read(const schema::Estimate& event);
+  void read(const schema::SampleLabels& event);
+
+ private:
+  template <typename Event>
+  Sample beginClockSample(const Event& event, schema::StateRef state, std::uint64_t intervals = 1);
+  Destination clockDestination(std::string_view type, schema::StateRef state);
+  ThreadId sampledThreadOf(schema::ThreadRef reference, const Sample& sample);
+  void addWallBatch(Sample batch);
+  void setPlace(Sample& sample, std::uint64_t address, std::uint64_t code) const;
+  LabelSetId withLabels(LabelSetId set, schema::Ref<jfr::TypeId::LabelSet> added);
+
+  ChunkContext& in_;
+  SampleBuilder& samples_;
+  // By the address of the type's name, and the state's key.
+  absl::flat_hash_map<std::pair<const void*, std::uint64_t>, Destination> clocks_;
+  absl::flat_hash_map<std::uint64_t, Destination> perf_events_;  // By index.
+  absl::flat_hash_map<std::string, Unit> source_units_;
+  absl::flat_hash_map<std::uint64_t, Destination> sources_;  // By the key of the name.
+  absl::flat_hash_map<std::pair<LabelSetId, std::uint64_t>, LabelSetId> merged_labels_;
+};
+
+}  // namespace jloupe::tool::jfr_import

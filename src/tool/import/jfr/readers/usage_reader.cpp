@@ -1,0 +1,99 @@
+#include "tool/import/jfr/readers/usage_reader.h"
+
+#include <algorithm>
+
+namespace jloupe::tool::jfr_import {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Empty for the format's "not available", the smallest long.
+std::optional<std::uint64_t> amountIn(std::uint64_t field) {
+  return static_cast<std::int64_t>(field) < 0 ? std::nullopt : std::optional(field);
+}
+
+// The bound keeps the sums of a corrupt file from overflowing.
+std::optional<std::uint64_t> growthIn(std::uint64_t field) {
+  const std::optional<std::uint64_t> amount = amountIn(field);
+  if (amount > static_cast<std::uint64_t>(Duration(24h).count())) throw Malformed();
+  return amount;
+}
+
+std::optional<Duration> timeIn(std::uint64_t field) {
+  const std::optional<std::uint64_t> nanoseconds = growthIn(field);
+  return nanoseconds ? std::optional(Duration(*nanoseconds)) : std::nullopt;
+}
+
+}  // namespace
+
+void UsageReader::read(const schema::CpuUsage& event) {
+  std::optional<std::uint64_t>& process_time = in_.recording().process_time;
+  process_time = process_time.value_or(0) + event.process_time;
+}
+
+void UsageReader::read(const schema::ThreadCpu& event) {
+  const auto [entry, is_new] = accounts_.try_emplace(event.account.key);
+  if (is_new) {
+    const auto* row =
+        std::ranges::find(kCpuAccounts, in_.constants.text(event.account), &CpuAccountRow::name);
+    entry->second = row == kCpuAccounts.end() ? &rowOf(CpuAccount::Unattributed) : row;
+  }
+  const CpuAccountRow& row = *entry->second;
+  const Duration time = timeIn(event.time).value_or(0ns);
+  cpu_reading_.times[row.account] += time;
+  if (row.role) {
+    cpu_reading_.threads.push_back({in_.threadOf(event.thread, row.role), row.account, time});
+  }
+}
+
+// A reading follows its threads, so one that a torn file has only in part is left out.
+void UsageReader::read(const schema::CpuReading& event) {
+  CpuReading reading = std::exchange(cpu_reading_, {});
+  reading.start = in_.instantOf(event.start_time);
+  reading.end = reading.start + in_.lengthOf(event.duration);
+  reading.times[CpuAccount::Unattributed] += timeIn(event.unattributed_time).value_or(0ns);
+  reading.threads.shrink_to_fit();
+  in_.recording().usage.cpu.push_back(std::move(reading));
+}
+
+void UsageReader::read(const schema::EventCount& event) {
+  Usage& usage = in_.recording().usage;
+  const Instant start = in_.instantOf(event.start_time);
+  std::string name = in_.constants.text(event.event);
+  if (const std::optional<std::uint64_t> count = amountIn(event.count)) {
+    usage.counters.push_back(
+        {start, start + in_.lengthOf(event.duration), std::move(name), *count});
+  } else {
+    usage.missing_counters.emplace(std::move(name), in_.constants.text(event.problem));
+  }
+}
+
+void UsageReader::read(const schema::VmReading& event) {
+  Usage& usage = in_.recording().usage;
+  const Instant start = in_.instantOf(event.start_time);
+  usage.vm.push_back({.start = start,
+                      .end = start + in_.lengthOf(event.duration),
+                      .heap_used = amountIn(event.heap_used),
+                      .heap_committed = amountIn(event.heap_committed),
+                      .safepoints = growthIn(event.safepoints),
+                      .safepoint_time = timeIn(event.safepoint_time),
+                      .compilation_time = timeIn(event.compilation_time)});
+  usage.has_pauses = true;
+}
+
+void UsageReader::read(const schema::GcHeapSummary& event) {
+  VmReading& reading = in_.recording().usage.vm.emplace_back();
+  reading.start = reading.end = in_.instantOf(event.start_time);
+  reading.heap_used = amountIn(event.heap_used);
+  if (const auto& space = event.heap_space.value) {
+    reading.heap_committed = amountIn(space->committed_size);
+  }
+}
+
+void UsageReader::addPause(schema::Timestamp start, schema::TickSpan length) {
+  Usage& usage = in_.recording().usage;
+  usage.pauses.push_back({in_.instantOf(start), in_.lengthOf(length)});
+  usage.has_pauses = true;
+}
+
+}  // namespace jloupe::tool::jfr_import
