@@ -8,7 +8,7 @@ if(JLOUPE_AGENT)
   list(APPEND halves agent)
 endif()
 if(JLOUPE_TOOL)
-  list(APPEND halves tool)
+  list(APPEND halves tool schema)
 endif()
 
 foreach(half IN LISTS halves)

@@ -33,14 +33,17 @@ struct Declared {
 template <typename Value>
 concept Integer = std::is_integral_v<Value> || std::is_enum_v<Value>;
 
+template <typename Value>
+concept Time = std::convertible_to<Value, std::chrono::nanoseconds>;
+
 // Takes any integer or enumerator, and reads as `Stored`.
 template <typename Stored, TypeId Type, Measure Measured = Measure::None>
 struct Number : Declared<Type, Form::Value, Measured> {
   Number() = default;
   Number(Integer auto number) : value(static_cast<Stored>(number)) {}
-  Number(std::chrono::nanoseconds time)
+  Number(Time auto time)
     requires(Measured == Measure::Nanoseconds)
-      : value(time.count()) {}
+      : value(std::chrono::nanoseconds(time).count()) {}
   operator Stored() const { return value; }
 
   Stored value{};
@@ -61,7 +64,7 @@ inline constexpr std::int64_t kNotAvailable = INT64_MIN;
 template <Measure Measured>
 struct Ticks : Declared<TypeId::Long, Form::Value, Measured> {
   Ticks() = default;
-  Ticks(jfr::Ticks time) : ticks(time.count()) {}
+  Ticks(Time auto time) : ticks(jfr::Ticks(time).count()) {}
 
   std::uint64_t ticks = 0;
 };

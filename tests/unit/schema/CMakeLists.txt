@@ -1,0 +1,1 @@
+jloupe_unit_test(schema USES tool_import)
