@@ -18,6 +18,7 @@ enum class Detail : std::uint8_t {
   Threads,   // Also the thread's id and process.
   Timeline,  // Also the time and the instruction, for as long as there is room.
   Samples,   // Nothing is summed.
+  Events,    // Nothing is summed, and the profile has its timed events.
 };
 
 // After it, a sample's thread no longer tells its process.
@@ -32,7 +33,7 @@ struct SummingLimits {
 // it passes a sum exactly if it would have passed each of its samples.
 class SampleSummer {
  public:
-  // `start` is where the profile will start when it is complete. Not for Detail::Samples.
+  // `start` is where the profile will start when it is complete. Not for Detail::Samples or Events.
   SampleSummer(const Filter& filter, Detail detail, Instant start, SummingLimits limits = {});
 
   // After each file, and always for the same profile.

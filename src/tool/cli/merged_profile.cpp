@@ -45,6 +45,7 @@ void joinAndSay(Profile& profile) {
 
 Profile loadMerged(std::span<const std::string> paths, std::span<const std::string> code,
                    const Filter& filter, Detail detail) {
+  if (detail == Detail::Events) return loadProfile(paths, nullptr, {}, OtherEvents::Keep);
   const std::vector<std::string> files = expandFolders(paths);
   // --from and --to count from the earliest file, which may be the last to be read.
   const bool needs_start = filter.from || filter.to;

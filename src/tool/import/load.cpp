@@ -215,8 +215,9 @@ void loadReadable(std::span<const std::string> files, Profile& profile,
 }
 
 Profile loadProfile(std::span<const std::string> paths, jfr_import::Archive* archive,
-                    const AfterFile& after_file) {
+                    const AfterFile& after_file, OtherEvents others) {
   Profile profile;
+  if (others == OtherEvents::Keep) profile.timed_events.emplace();
   Loader loader(profile, archive, after_file);
   for (const std::string& path : paths) {
     if (isFolder(path)) {

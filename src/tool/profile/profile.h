@@ -15,6 +15,7 @@
 #include "tool/profile/ids.h"
 #include "tool/profile/labels.h"
 #include "tool/profile/stacks.h"
+#include "tool/profile/timed_events.h"
 #include "tool/profile/units.h"
 #include "tool/profile/usage.h"
 
@@ -175,7 +176,8 @@ struct Profile {
   std::map<std::string, std::string, std::less<>> source_files;
   std::vector<Track> tracks;
   CallDetails calls;
-  std::vector<CodeLog> code_logs;  // Until they are joined with the samples.
+  std::optional<TimedEvents> timed_events;  // Importers fill the table only if it is there.
+  std::vector<CodeLog> code_logs;           // Until they are joined with the samples.
   std::optional<JoinCount> joined;
   std::vector<Warning> warnings;  // From the agent, and from reading the files.
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <string>
@@ -82,7 +82,7 @@ class WrittenChunk {
 class WithFiles : public Test {
  protected:
   ~WithFiles() override {
-    for (const std::string& path : paths_) std::remove(path.c_str());
+    for (const std::string& path : paths_) unlink(path.c_str());
   }
 
   // Returns the new file's path.

@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint64_t kHeaderSize = 68;
 constexpr std::uint64_t kStartTicks = 5000;
 
-// "&" marks a reference to a constant, "[" an array and "@" a time in ticks.
+// "&" marks a reference to a constant, "[" an array, "@" a time and "~" a span in ticks.
 std::vector<std::vector<std::string>> typesOf(const ChunkShape& shape) {
   const std::string time = "@long startTime";
   const std::string thread = "&java.lang.Thread sampledThread";
@@ -31,6 +31,7 @@ std::vector<std::vector<std::string>> typesOf(const ChunkShape& shape) {
       {"boolean"},
       {"java.lang.String"},
       {"jdk.jfr.Timestamp", text("value")},
+      {"jdk.jfr.Timespan", text("value")},
       {"jdk.types.Symbol", text("string")},
       {"java.lang.Class", "&jdk.types.Symbol name"},
       {"jdk.types.Method", "&java.lang.Class type", "&jdk.types.Symbol name"},
@@ -46,6 +47,8 @@ std::vector<std::vector<std::string>> typesOf(const ChunkShape& shape) {
        "long samplingPeriod"},
       {"profiler.WallClockSample", time, thread, trace, state, "int samples"},
       {"jdk.FileRead", time, trace},
+      {"jdk.ThreadSleep", time, "~long duration", "&java.lang.Thread eventThread"},
+      {"other.Epoch", time, "long duration"},
       {"jdk.ActiveSetting", time, "long id", text("name"), text("value")},
       {"jdk.JVMInformation", time, text("jvmName"), text("jvmVersion"), text("javaArguments"),
        "long pid"}};
@@ -142,16 +145,16 @@ std::string Chunk::metadata() const {
     std::vector<std::string> fields;
     for (std::size_t i = 1; i < type.size(); ++i) {
       const std::string& field = type[i];
-      const std::size_t from = field.find_first_not_of("&[@");
+      const std::size_t from = field.find_first_not_of("&[@~");
       const std::size_t space = field.find(' ');
       std::vector<std::string> words = {"field", "name", field.substr(space + 1), "class",
                                         id(field.substr(from, space - from))};
       std::vector<std::string> annotations;
       if (field[0] == '&') words.insert(words.end(), {"constantPool", "true"});
       if (field[0] == '[') words.insert(words.end(), {"dimension", "1"});
-      if (field[0] == '@') {
-        annotations = {
-            element({"annotation", "class", id("jdk.jfr.Timestamp"), "value", "TICKS"}, {})};
+      if (field[0] == '@' || field[0] == '~') {
+        const char* kind = field[0] == '@' ? "jdk.jfr.Timestamp" : "jdk.jfr.Timespan";
+        annotations = {element({"annotation", "class", id(kind), "value", "TICKS"}, {})};
       }
       fields.push_back(element(words, annotations));
     }

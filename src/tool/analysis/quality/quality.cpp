@@ -399,10 +399,15 @@ Quality assessQuality(const Selection& selection) {
   return Assessment(selection).run();
 }
 
-std::vector<Warning> inputWarnings(const Selection& selection) {
+std::vector<Warning> fileWarnings(const Profile& profile) {
   std::vector<Warning> warnings;
-  if (selection.samples().empty()) warnings.push_back(noSamples(selection));
-  std::ranges::copy_if(selection.profile().warnings, std::back_inserter(warnings), isAboutInput);
+  std::ranges::copy_if(profile.warnings, std::back_inserter(warnings), isAboutInput);
+  return warnings;
+}
+
+std::vector<Warning> inputWarnings(const Selection& selection) {
+  std::vector<Warning> warnings = fileWarnings(selection.profile());
+  if (selection.samples().empty()) warnings.insert(warnings.begin(), noSamples(selection));
   return warnings;
 }
 

@@ -56,5 +56,7 @@ Quality assessQuality(const Selection& selection);
 
 // The warnings without which any view would mislead: no samples, and input that was left out.
 std::vector<Warning> inputWarnings(const Selection& selection);
+// Only the warnings about damaged or unreadable files.
+std::vector<Warning> fileWarnings(const Profile& profile);
 
 }  // namespace jloupe::tool

@@ -67,8 +67,11 @@ int run(const ReportCommand& command) {
   options.command = reportCommandLine(files, command.filter);
   for (const std::string& log : command.code) options.command += " --code " + shellQuoted(log);
 
-  if (!view.shows_warnings && (view.name != "counters" || !profile.tracks.empty()))
+  if (view.detail == Detail::Events) {
+    say(fileWarnings(profile));
+  } else if (!view.shows_warnings && (view.name != "counters" || !profile.tracks.empty())) {
     say(inputWarnings(selection));
+  }
   if (!options.methods.empty() && !selection.samples().empty() &&
       !anyMethodMatches(selection, options.methods)) {
     say("No sampled method matches --method. A glob must match a whole name, as in '*HashMap*'.");

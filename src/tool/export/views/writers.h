@@ -29,6 +29,9 @@ void classesJson(const Selection& selection, const ViewOptions& options, JsonWri
 void countersText(const Selection& selection, const ViewOptions& options, Output& out);
 void countersJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
 
+void eventsText(const Selection& selection, const ViewOptions& options, Output& out);
+void eventsJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
+
 void samplesText(const Selection& selection, const ViewOptions& options, Output& out);
 void samplesJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
 void qualityText(const Selection& selection, const ViewOptions& options, Output& out);

@@ -153,8 +153,33 @@ EventReaders::Plan& EventReaders::planFor(const Type& type) {
   if (row != kEventRows.end()) {
     plan = {.pass = row->pass, .is_taken = true};
     if (row->bind != nullptr) plan.handler = row->bind(families_, type, in_.constants);
+  } else if (in_.profile.timed_events) {
+    plan.handler = keepAsTimedEvents(type);
   }
   return plan;
+}
+
+EventReaders::Handler EventReaders::keepAsTimedEvents(const Type& type) {
+  TimedEvents& table = in_.profile.timed_events.value();
+  const EventTypeId id =
+      table.types.try_emplace(type.name, static_cast<EventTypeId>(table.types.size()))
+          .first->second;
+  // Some recorders give an event a `duration` of their own, in another unit.
+  const std::size_t duration = type.indexOf(schema::Duration::kName);
+  const bool lasts =
+      duration < type.fields.size() && type.fields[duration].ticks == TickUnit::Timespan;
+  return [this, &table, id, lasts,
+          decoder = Decoder<schema::AnyEvent>(type, in_.constants)](const Record& record) {
+    const schema::AnyEvent event = decoder(record);
+    const Duration length = in_.chunk.clock.toDuration(lasts ? event.duration.ticks : 0);
+    table.events.push_back({.start = in_.instantOf(event.start_time),
+                            .duration = std::max(length, Duration()),
+                            .type = id,
+                            .recording = in_.state.id,
+                            .thread = event.thread.key == 0
+                                          ? std::nullopt
+                                          : std::optional(in_.threadOf(event.thread))});
+  };
 }
 
 // After the first pass, which plans every type that occurs.

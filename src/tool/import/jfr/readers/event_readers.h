@@ -44,6 +44,7 @@ class EventReaders {
   };
 
   Plan& planFor(const Type& type);
+  Handler keepAsTimedEvents(const Type& type);
   void readPass(Pass pass);
   [[nodiscard]] bool hasEvents(const schema::Type& type) const;
 

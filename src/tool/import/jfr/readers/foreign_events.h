@@ -7,6 +7,13 @@
 
 namespace jloupe::schema {
 
+// What an event of any type may have.
+struct AnyEvent {
+  StartTime start_time{};
+  Duration duration{};
+  EventThread thread{};
+};
+
 struct NativeMethodSample : ExecutionSample {
   static constexpr Type kType{"jdk.NativeMethodSample"};
 };
