@@ -1,13 +1,11 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <iterator>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <span>
-#include <sstream>
 
 #include "jvm/harness/jvm_test.h"
+#include "jvm/harness/resources.h"
 #include "jvm/harness/running_jvm.h"
 
 namespace jloupe {
@@ -64,18 +62,6 @@ std::vector<int> gcThreadsInDump(const std::string& dump) {
     ids.push_back(std::stoi(line.substr(line.find(" nid=") + 5), nullptr, 0));
   }
   return ids;
-}
-
-// What /proc shows for those threads. It cuts each thread's two times to 10 ms.
-double scheduledTime(const std::string& pid, const std::vector<int>& threads) {
-  double sum = 0;
-  for (const int thread : threads) {
-    const std::string stat = readFile("/proc/" + pid + "/task/" + std::to_string(thread) + "/stat");
-    std::istringstream fields(stat.substr(stat.rfind(')') + 1));
-    const Words words(std::istream_iterator<std::string>(fields), {});
-    sum += (std::stod(words.at(11)) + std::stod(words.at(12))) * 10 * kMillisecond;
-  }
-  return sum;
 }
 
 // The lines `PREFIXname=value`.
@@ -245,16 +231,17 @@ TEST_P(AccountingOnOneJdk, CountersThatAreLoadedLateEqualTheKernelsTimes) {
         .orThrow();
   }
   const TimesByName counters = countersIn(jstatWhenFresh(pid), "jloupe.cpu_time.");
-  std::vector<int> workers;
-  for (const std::string& id : namesIn("/proc/" + pid + "/task")) {
-    const std::string name = readFile(std::filesystem::path("/proc") / pid / "task" / id / "comm");
-    if (name.find("GC Thread#") != std::string::npos) workers.push_back(std::stoi(id));
+  int workers = 0;
+  double scheduled = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/" + pid + "/task")) {
+    if (readFile(task.path() / "comm").find("GC Thread#") == std::string::npos) continue;
+    ++workers;
+    scheduled += coarseCpuOf(task);
   }
-  const double scheduled = scheduledTime(pid, workers);
   const Outcome outcome = end(jvm);
 
   EXPECT_THAT(counters.at("gc_parallel_workers"),
-              AllOf(Ge(scheduled), Le(scheduled + workers.size() * 20 * kMillisecond)));
+              AllOf(Ge(scheduled), Le(scheduled + workers * 20 * kMillisecond)));
   EXPECT_GT(scheduled, 0);
   // Nobody was there to see that thread end.
   EXPECT_NEAR(counters.at("unattributed"), outcome.fact("allocating"), 100 * kMillisecond);
@@ -394,28 +381,14 @@ TEST_P(AccountingOnOldestJdk, ThreadsWithNoKernelNameHaveTheirPartsAlsoAfterALat
   EXPECT_LT(timeOfThreads(attached, {{"thread", "java"}, {"role", "application"}}), kMillisecond);
 }
 
-std::vector<Setting> settingsFor(std::span<const Jdk> jdks, bool as_nobody = false) {
-  std::vector<Setting> settings;
-  for (const Jdk& jdk : jdks) settings.push_back({jdk, as_nobody && geteuid() == 0});
-  return settings;
-}
-
-std::string nameOfJdk(const testing::TestParamInfo<Setting>& info) {
-  return "jdk" + std::to_string(info.param.jdk.version);
-}
-
 using testing::ValuesIn;
-const std::span<const Jdk> kAllJdks = installedJdks();
-INSTANTIATE_TEST_SUITE_P(, AccountingOnEveryJdk, ValuesIn(settingsFor(kAllJdks)), nameOfJdk);
-INSTANTIATE_TEST_SUITE_P(, AccountingOnOneJdk, ValuesIn(settingsFor(kAllJdks.last(1), true)),
-                         nameOfJdk);
-INSTANTIATE_TEST_SUITE_P(Soak, AccountingOnOneJdk,
-                         ValuesIn(settingsFor(kAllJdks.first(kAllJdks.size() - 1), true)),
-                         nameOfJdk);
-INSTANTIATE_TEST_SUITE_P(, AccountingOnNewestJdk, ValuesIn(settingsFor(kAllJdks.last(1))),
-                         nameOfJdk);
-INSTANTIATE_TEST_SUITE_P(, AccountingOnOldestJdk, ValuesIn(settingsFor(kAllJdks.first(1))),
-                         nameOfJdk);
+INSTANTIATE_TEST_SUITE_P(, AccountingOnEveryJdk, ValuesIn(allJdks()), nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(, AccountingOnOneJdk, ValuesIn(asOrdinaryUser(newestJdk())),
+                         nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(Soak, AccountingOnOneJdk, ValuesIn(asOrdinaryUser(olderJdks())),
+                         nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(, AccountingOnNewestJdk, ValuesIn(newestJdk()), nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(, AccountingOnOldestJdk, ValuesIn(oldestJdk()), nameOfSetting);
 
 }  // namespace
 }  // namespace jloupe

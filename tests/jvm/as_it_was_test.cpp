@@ -17,9 +17,9 @@ Words everyEvent(const Jdk& jdk) {
 }
 
 // It starts no thread of its own accord, and compiles each loop once and before it goes on.
-Launch serviceWithAgent() {
+Launch serviceWith(const std::string& java_agent) {
   return {.program = {"SteadyService"},
-          .flags = {"-javaagent:redefiner.jar", "-XX:+UseSerialGC", "-XX:-TieredCompilation",
+          .flags = {java_agent, "-XX:+UseSerialGC", "-XX:-TieredCompilation",
                     "-XX:CICompilerCount=1", "-Xbatch", "-XX:+PrintCompilation",
                     "-XX:+StartAttachListener", "-Djdk.virtualThreadScheduler.parallelism=1",
                     "-Djdk.virtualThreadScheduler.maxPoolSize=1"}};
@@ -34,9 +34,7 @@ Words linesWith(const std::string& text, const std::string& first, const std::st
 }
 
 TEST_P(OnEveryJdk, AfterEachEventTheServiceIsAsItWas) {
-  writeFile(path("manifest"), "Premain-Class: SteadyService\nCan-Redefine-Classes: true\n");
-  run({jdk().tool("jar"), "cfm", "redefiner.jar", "manifest"}).orThrow();
-  Process jvm = start(java(serviceWithAgent()));
+  Process jvm = start(java(serviceWith(javaAgent("SteadyService"))));
   const std::string pid = idWhenReady(jvm);
   int step = 0;
   takeStep(jvm, path(""), ++step);

@@ -106,14 +106,10 @@ TEST_P(OnOneJdk, AStoppedJvmAndAThreadsIdAreToldApart) {
 TEST_P(Once, AnotherUserOrGroupIsNamed) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can be another user";
   run({"chmod", "-R", "a+rwX", "."}).orThrow();
-  const auto as = [](const std::string& user, const std::string& group) {
-    return Words{"setpriv", "--reuid=" + user, "--regid=" + group, "--clear-groups",
-                 "--pdeathsig=keep"};
-  };
-  Process jvm = start(java({.program = {"Service"}, .through = as("65534", "65534")}));
+  Process jvm = start(java({.program = {"Service"}, .through = asUser()}));
   const Words command = {tool(), "start", idWhenReady(jvm)};
-  expectRefusal(run(as("65533", "65534") + command), R"(it runs as user "nobody")");
-  expectRefusal(run(as("65534", "65533") + command), "it runs in group");
+  expectRefusal(run(asUser("65533", "65534") + command), R"(it runs as user "nobody")");
+  expectRefusal(run(asUser("65534", "65533") + command), "it runs in group");
   EXPECT_EQ(endSurvivor(jvm).out, "ready\n");
 }
 

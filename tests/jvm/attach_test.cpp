@@ -71,9 +71,7 @@ TEST_P(OnEveryJdk, RootRecordsAnotherUsersJvmIntoAFolderThatOnlyRootCanEnter) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can be another user";
   fs::permissions(path(""), fs::perms::others_exec | fs::perms::others_read, fs::perm_options::add);
   fs::permissions(path("lib"), fs::perms::owner_all);
-  Process jvm = start(java({.program = {"Service"},
-                            .through = {"setpriv", "--reuid=65534", "--regid=65533",
-                                        "--clear-groups", "--pdeathsig=keep"}}));
+  Process jvm = start(java({.program = {"Service"}, .through = asUser("65534", "65533")}));
   run({tool(), "record", "-d", "500ms", "-i", "1ms", "-o", "lib/x.jfr", idWhenReady(jvm)})
       .orThrow();
 
@@ -121,14 +119,12 @@ TEST_P(OnOneJdk, APrivateTmpThatForbidsCodeIsNoObstacle) {
 TEST_P(OnOneJdk, AJvmWithACapabilityIsRecordedByItsOwnUser) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can grant a capability";
   run({"chown", "-R", "65534:65534", "."}).orThrow();
-  const Words as_user = {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups",
-                         "--pdeathsig=keep"};
   const Words capability = {"--inh-caps=+net_bind_service", "--ambient-caps=+net_bind_service"};
-  Process jvm = start(java({.program = {"Service"}, .through = as_user + capability}));
+  Process jvm = start(java({.program = {"Service"}, .through = asUser() + capability}));
   const std::string pid = idWhenReady(jvm);
-  ASSERT_NE(run(as_user + Words{"ls", "/proc/" + pid + "/root/"}).status, 0);
+  ASSERT_NE(run(asUser() + Words{"ls", "/proc/" + pid + "/root/"}).status, 0);
 
-  run(as_user + Words{tool(), "record", "-d", "400ms", "-i", "1ms", pid}).orThrow();
+  run(asUser() + Words{tool(), "record", "-d", "400ms", "-i", "1ms", pid}).orThrow();
   EXPECT_THAT(samplesOf("profile.jfr").in("Service.serve"), Not(IsEmpty()));
   EXPECT_EQ(endSurvivor(jvm).out, "ready\n");
 }
@@ -140,6 +136,19 @@ TEST_P(OnEveryJdk, AJvmThatWasJustLaunchedIsWaitedFor) {
     jvm.awaitOutput("ready");
     EXPECT_EQ(endSurvivor(jvm).out, "ready\n") << flag;
   }
+}
+
+TEST_P(OnEveryJdk, AJvmThatSharesNoCountersIsRecorded) {
+  Process jvm = start(java({.program = {"Service"}, .flags = {"-XX:+PerfDisableSharedMem"}}));
+  const std::string pid = idWhenReady(jvm);
+  run({tool(), "start", "-i", "1ms", pid}).orThrow();
+  awaitCondition("a dump has samples", [&] {
+    run({tool(), "dump", pid}).orThrow();
+    return !samplesOf("profile.jfr").on(kWorker).in("Service.serve").empty();
+  });
+  run({tool(), "stop", pid}).orThrow();
+  EXPECT_THAT(qualityOf("profile.jfr").warnings, Not(Contains("unfinished-recording")));
+  EXPECT_EQ(endSurvivor(jvm).out, "ready\n");
 }
 
 TEST_P(AsOrdinaryUser, AJvmIsFoundByItsMainClassIfOnlyOneHasIt) {

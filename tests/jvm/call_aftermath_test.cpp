@@ -22,15 +22,6 @@ class Counted : public JvmTest {
     step_ = 0;
   }
 
-  // The flag that makes a class of programs/ a Java agent.
-  std::string asJavaAgent(const std::string& name) {
-    writeFile(
-        path("manifest"),
-        "Premain-Class: " + name + "\nCan-Redefine-Classes: true\nCan-Retransform-Classes: true\n");
-    run({installedJdks().front().tool("jar"), "cfm", "agent.jar", "manifest"}).orThrow();
-    return "-javaagent:agent.jar";
-  }
-
   void startCounting(const Words& options = {}) {
     run(Words{tool(), "start", "-e", "counts", "-o", "profile.jfr", pid_} + options).orThrow();
   }
@@ -78,7 +69,7 @@ class Counted : public JvmTest {
     Words program{"Redefining"};
     std::ranges::copy_if(script, std::back_inserter(program),
                          [](const std::string& word) { return word != "start" && word != "stop"; });
-    launch(java({.program = program, .flags = {asJavaAgent("Redefining")}}));
+    launch(java({.program = program, .flags = {javaAgent("Redefining")}}));
     for (const std::string& word : script) {
       word == "start" ? startCounting() : word == "stop" ? stopCounting() : step();
     }
@@ -107,7 +98,7 @@ TEST_P(Counted, AnIdleLoopIsCompiledWhenWorkComes) {
 
 TEST_P(Counted, ALoopThatIsEnteredDuringTheRewriteIsCompiled) {
   launch(java({.program = {"LoopEnteredMeanwhile"},
-               .flags = {"-Xbatch", asJavaAgent("LoopEnteredMeanwhile")}}));
+               .flags = {"-Xbatch", javaAgent("LoopEnteredMeanwhile")}}));
   expectLoopToBeSpared();
 }
 
@@ -170,7 +161,7 @@ TEST_P(Counted, AnotherAgentsTransformationStays) {
 }
 
 TEST_P(Counted, RedefinitionsThatRaceWithStartAndStopAllStay) {
-  launch(java({.program = {"Redefining", "race"}, .flags = {asJavaAgent("Redefining")}}));
+  launch(java({.program = {"Redefining", "race"}, .flags = {javaAgent("Redefining")}}));
   writeFile(path("step1"), "");
   jvm_->awaitOutput("racing");
   for (int round = 0; round < 4; ++round) {

@@ -48,14 +48,8 @@ class ClassArchive : public JvmTest {
   }
 };
 
-std::vector<Setting> jdksWithDynamicArchives() {
-  std::vector<Setting> jdks = allJdks();
-  std::erase_if(jdks, [](const Setting& setting) { return setting.jdk.version < 13; });
-  return jdks;
-}
-
-INSTANTIATE_TEST_SUITE_P(, ClassArchive, testing::ValuesIn(jdksWithDynamicArchives()),
-                         nameOfSetting);
+// JDK 13 brought dynamic archives.
+INSTANTIATE_TEST_SUITE_P(, ClassArchive, testing::ValuesIn(jdksFrom(13)), nameOfSetting);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(ClassArchive);
 
 TEST_P(ClassArchive, TheProgramIsRecordedAndItsArchiveWorks) {

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "jvm/harness/jvm_test.h"
+#include "jvm/harness/running_jvm.h"
 
 namespace jloupe {
 namespace {
@@ -34,7 +35,7 @@ void expectWholeStacks(const Samples& thread) {
     return !is_whole(sample) && sample.time > whole.front().time &&
            sample.time < whole.back().time && sample.stack.front() != "[system time, not sampled]";
   });
-  EXPECT_LE(cut.size(), 2 + whole.size() / 200) << cut.describe();
+  EXPECT_LE(cut.size(), mostBrokenAmong(whole.size())) << cut.describe();
   EXPECT_EQ(withFrameStarting(cut, "[broken: ").size(), cut.size()) << cut.describe();
 }
 
@@ -180,10 +181,20 @@ TEST_P(OnOneJdk, StacksInHalfBuiltInterpreterFramesReachTheirRoot) {
           .samples.on("worker"));
 }
 
-TEST_P(OnOneJdk, MethodsOfUnloadedClassesKeepTheirNames) {
-  expectTrueNamesUnderChurn(record({.program = {"ClassChurn", "1500", "8000"},
-                                    .options = "interval=1ms,chunktime=1s",
-                                    .flags = {"-XX:+UseSerialGC", "-Xmx16m"}}));
+// A profiler that names methods only when it dumps them crashes here on JDK 8 to 17.
+TEST_P(OnEveryJdk, MethodsOfUnloadedClassesKeepTheirNamesFromDumpToDump) {
+  Process jvm = start(javaWithAgent({.program = {"ClassChurn", "60000", "8000"},
+                                     .options = "interval=1ms,chunktime=1s",
+                                     .flags = {"-XX:+UseSerialGC", "-Xmx16m"}}));
+  const std::string pid = idWhenReady(jvm);
+  int dumps = 0;
+  awaitCondition("eight dumps and a hundred classes", [&] {
+    run({tool(), "dump", pid}).orThrow();
+    return ++dumps >= 8 && std::filesystem::exists(path("hundred"));
+  });
+  writeFile(path("stop"), "");
+  expectTrueNamesUnderChurn(
+      {jvm.wait().orThrow(), samplesOf("profile.jfr"), qualityOf("profile.jfr")});
 }
 
 TEST_P(OnOneJdk, ReusedCodeAddressesGetTheNamesOfTheirNewMethods) {

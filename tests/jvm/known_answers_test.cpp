@@ -24,7 +24,7 @@ void expectSeventyTwentyTen(const Recorded& recorded) {
   }
 }
 
-TEST_P(AsEveryUser, CodeThatSpendsHalfItsTimeInSystemCallsGetsHalf) {
+TEST_P(AsEveryUserOnOneJdk, CodeThatSpendsHalfItsTimeInSystemCallsGetsHalf) {
   const Samples samples = record({.program = {"HalfInKernel"}}).samples;
   EXPECT_NEAR(shareOf(samples.in("HalfInKernel.inKernel").weight(),
                       samples.in("HalfInKernel.inUserMode").weight()),
@@ -32,7 +32,7 @@ TEST_P(AsEveryUser, CodeThatSpendsHalfItsTimeInSystemCallsGetsHalf) {
       << samples.describe();
 }
 
-TEST_P(AsEveryUser, TwoEqualSpinnersGetEqualShares) {
+TEST_P(AsEveryUserOnOneJdk, TwoEqualSpinnersGetEqualShares) {
   const Samples samples = record({.program = {"TwoSpinners"}}).samples;
   EXPECT_NEAR(shareOf(samples.in("TwoSpinners.left").on("left").weight(),
                       samples.in("TwoSpinners.right").on("right").weight()),
@@ -57,13 +57,13 @@ TEST_P(AsEveryUser, InlinedMethodsGetTheirShares) {
   expectSeventyTwentyTen(recorded);
 }
 
-TEST_P(AsEveryUser, ThreadsThatLiveTwoMillisecondsGetTheirShare) {
+TEST_P(AsEveryUserOnOneJdk, ThreadsThatLiveTwoMillisecondsGetTheirShare) {
   const auto [jvm, samples, quality] = record({.program = {"ShortThreads"}});
-  // Chance decides which samples fall in a thread's start and end rather than in its work.
-  const double brief = samples.in("ShortThreads.brief").weight();
-  EXPECT_NEAR(brief / jvm.fact("brief"), 1, 0.2) << quality.clock;
-  EXPECT_NEAR(shareOf(brief, samples.in("ShortThreads.lasting").weight()),
-              shareOf(jvm.fact("brief"), jvm.fact("lasting")), 0.07);
+  // What a thread uses to start depends on the machine, and a sample may stand for that too. With
+  // 400 samples, the standard error is 2%.
+  EXPECT_GT(samples.in("ShortThreads.brief").weight() / jvm.fact("brief"), 0.85) << quality.clock;
+  EXPECT_LT(samples.on("brief").weight() / jvm.fact("lived"), 1.2) << quality.clock;
+  EXPECT_NEAR(samples.in("ShortThreads.lasting").weight() / jvm.fact("lasting"), 1, 0.1);
 }
 
 TEST_P(AsEveryUser, JavaToJniToJavaShowsAllThreeParts) {

@@ -162,8 +162,7 @@ TEST_P(Once, StopDoesNotClaimAFileThatIsGone) {
 TEST_P(Once, RecordOfARunningJvmOutlivesTheDeletionOfItsFile) {
   std::vector<Words> users{{}};
   if (geteuid() == 0) {
-    users.push_back(
-        {"setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups", "--pdeathsig=keep"});
+    users.push_back(asUser());
     fs::permissions(path(""), fs::perms(0755));
   }
   for (const Words& user : users) {

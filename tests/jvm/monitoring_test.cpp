@@ -4,9 +4,9 @@
 #include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "jvm/harness/jvm_test.h"
+#include "jvm/harness/resources.h"
 #include "jvm/harness/running_jvm.h"
 
 namespace jloupe {
@@ -38,18 +38,6 @@ std::int64_t sumOfKnownParts(const json& object) {
   std::int64_t sum = 0;
   for (const json& part : object) sum += part.is_null() ? 0 : part.get<std::int64_t>();
   return sum;
-}
-
-Words fieldsOfTask(const fs::path& task) {
-  const std::string stat = readFile(task / "stat");
-  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
-  return {std::istream_iterator<std::string>(fields), {}};
-}
-
-// Short of the truth by up to 20 ms.
-double coarseCpuOf(const fs::path& task) {
-  const Words fields = fieldsOfTask(task);
-  return 10 * kMillisecond * (std::stod(fields.at(11)) + std::stod(fields.at(12)));
 }
 
 // While this lives, no figure of the JVM changes.

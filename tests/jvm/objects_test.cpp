@@ -144,9 +144,7 @@ TEST_P(OnOneJdk, JavacWritesTheSameBytesUnderAllEventsAndOtherReadersAgree) {
 
 TEST_P(Once, TheAllocationsAndLocksOfOtherProfilersAreRead) {
   if (jdk().version < 17) GTEST_SKIP() << "this JDK has no allocation samples";
-  run({jdk().tool("jar"), "xf", JLOUPE_PEERS "/async-profiler.jar", "linux-x64"}).orThrow();
-  const std::string peer = "-agentpath:" + path("linux-x64/libasyncProfiler.so").string() +
-                           "=start,alloc=64k,lock=0,file=other.jfr";
+  const std::string peer = asyncProfiler("start,alloc=64k,lock=0,file=other.jfr");
   for (const std::string& flag :
        {peer, std::string("-XX:StartFlightRecording=settings=profile,filename=other.jfr")}) {
     SCOPED_TRACE(flag);

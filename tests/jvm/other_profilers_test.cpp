@@ -42,9 +42,7 @@ TEST_P(Once, OtherProfilersFilesGiveTheStacksOfTheJdksParser) {
         start + "jdk.CPUTimeSample#enabled=true,jdk.ExecutionSample#enabled=false,filename=");
     EXPECT_EQ(qualityOf(files.back()).clock, "jfr-cpu-time");
   }
-  run({jdk().tool("jar"), "xf", JLOUPE_PEERS "/async-profiler.jar", "linux-x64"}).orThrow();
-  const std::string peer = "-agentpath:" + path("linux-x64/libasyncProfiler.so").string();
-  recordWith(jdk(), "peer.jfr", peer + "=start,event=ctimer,wall=20ms,file=");
+  recordWith(jdk(), "peer.jfr", asyncProfiler("start,event=ctimer,wall=20ms,file="));
 
   // Two recordings end to end are one of several chunks.
   run({"sh", "-c", "cat \"$@\" | gzip > files/chunks.jfr.gz", "sh", files.front(), files.front()})

@@ -38,7 +38,7 @@ TEST_P(AsEveryUser, PageFaultsAreThoseThatTheKernelCountsAndCpuIsSampledBeside) 
     EXPECT_LT(faults.in("FreshPages." + method).weight(), counted + 20) << method;
     EXPECT_GT(faults.in("FreshPages." + method).weight(), 0.95 * counted - 200) << method;
   }
-  EXPECT_NEAR(recorded.samples.in("Spin.spin").weight() / recorded.jvm.fact("spin"), 1, 0.35);
+  EXPECT_NEAR(recorded.samples.in("Spin.spin").weight() / recorded.jvm.fact("spin"), 1, 0.1);
   EXPECT_EQ(countWithJfr("profile.jfr"), recorded.samples.size());
 }
 
@@ -90,7 +90,7 @@ TEST_P(OnOneJdk, PrecisionFallsBackAndCountsAreScaledForTheTimeThatACounterWasOf
                                     .options = kInsistOnPerf + "event=cycles:1000000",
                                     .through = preloading("fake_counters")});
   // A clock that the hypervisor has paused runs on, and the thread's CPU time does not.
-  EXPECT_GT(recorded.samples.in("Spin.spin").weight(), 1.5 * recorded.jvm.fact("spin"));
+  EXPECT_GT(recorded.samples.in("Spin.spin").weight(), 1.8 * recorded.jvm.fact("spin"));
   EXPECT_LT(recorded.samples.in("Spin.spin").weight(), 3.5 * recorded.jvm.fact("spin"));
   EXPECT_THAT(run({jdk().tool("jfr"), "print", "--events", "jloupe.PerfEvent", "profile.jfr"})
                   .orThrow()

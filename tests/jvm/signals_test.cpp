@@ -34,9 +34,26 @@ TEST_P(Once, ThoseCallsDoFailUnderAClockThatSignalsInTheKernel) {
   EXPECT_GT(record(launch).jvm.fact("interrupted"), 0);
 }
 
+// A user namespace has a count of its own, which the other tests of this user do not touch.
+Words withSignalQuota(const std::string& signals) {
+  return {"unshare", "--map-current-user", "prlimit", "--sigpending=" + signals};
+}
+
+TEST_P(Once, TimeThatNoTimerWasFreeToSampleIsReportedAsLost) {
+  const Words limited = withSignalQuota("16");  // The agent takes two.
+  if (run(limited + Words{"true"}).status != 0) GTEST_SKIP() << "needs a user namespace";
+  const auto [jvm, samples, quality] = record(
+      {.program = {"ManyWorkers"}, .options = "clock=timer,interval=100us", .through = limited});
+  EXPECT_THAT(quality.warnings, Contains("lost-samples"));
+  EXPECT_THAT(report("quality", "profile.jfr"), HasSubstr("ulimit -i"));
+  const double lost = static_cast<double>(quality.lost) * 0.1 * kMillisecond;
+  EXPECT_GT(lost, 0);
+  EXPECT_GT(samples.on("worker").weight() + lost, 0.9 * jvm.fact("worked"));
+  EXPECT_LT(samples.weight() + lost, 1.1 * jvm.fact("process"));
+}
+
 TEST_P(Once, UnderASmallSignalQuotaTheAgentTakesItsShareAndSamplesEveryThread) {
-  // A user namespace has a count of its own, which the other tests of this user do not touch.
-  const Words limited = {"unshare", "--map-current-user", "prlimit", "--sigpending=200"};
+  const Words limited = withSignalQuota("200");
   if (run(limited + Words{"true"}).status != 0) GTEST_SKIP() << "needs a user namespace";
   for (const char* clock : {"", ",clock=timer"}) {
     SCOPED_TRACE(clock);

@@ -1,7 +1,9 @@
 // Real programs under all events, while the profiler starts and stops. `make test` runs two brief
 // cases, and `make soak` every variant on every JDK.
 
+#include <cstdlib>
 #include <iostream>
+#include <random>
 #include <thread>
 
 #include "jvm/harness/jvm_test.h"
@@ -39,8 +41,7 @@ const std::vector<Variant> kVariants = {
     {"BesideJfrAndJacoco",
      {"-XX:StartFlightRecording=settings=profile,filename=jdk.jfr",
       "-javaagent:" + peerJar("org.jacoco.agent-runtime") + "=includes=org.h2.*"}},
-    {"BesideAsyncProfiler",
-     {"-agentpath:linux-x64/libasyncProfiler.so=start,event=itimer,file=async.jfr"}},
+    {"BesideAsyncProfiler", {}},
     {"FaultyReads", {}},
 };
 
@@ -79,9 +80,6 @@ class Soaking : public JvmTest {
     for (const std::string name : {"Cpu", "Commanded", "KnownEdges", "HeldLocks", "Waiters"}) {
       std::filesystem::copy(JLOUPE_SOURCE "/tests/jvm/programs/" + name + ".java", path("sources"));
     }
-    if (GetParam().variant == "BesideAsyncProfiler") {
-      run({jdk().tool("jar"), "xf", peerJar("async-profiler"), "linux-x64"}).orThrow();
-    }
     if (hasFaults()) {
       std::filesystem::copy(JLOUPE_BUILD "/tests/faulty/libfaulty_agent.so", agent(),
                             std::filesystem::copy_options::overwrite_existing);
@@ -90,7 +88,15 @@ class Soaking : public JvmTest {
 
   static bool hasFaults() { return GetParam().variant == "FaultyReads"; }
 
-  static Launch programs() {
+  // The same seed gives the Nth walk the same faults. Where that walk begins is still chance.
+  static std::string faultSeed() {
+    const char* given = std::getenv("JLOUPE_FAULT_SEED");
+    const std::string seed = given != nullptr ? given : std::to_string(std::random_device()());
+    std::cout << "For the same faults, set JLOUPE_FAULT_SEED=" << seed << std::endl;
+    return "JLOUPE_FAULT_SEED=" + seed;
+  }
+
+  [[nodiscard]] Launch programs() const {
     std::string jars = "soak:hosts:classes";
     for (const char* jar : {"h2", "lucene-core", "tomcat-embed-core", "tomcat-annotations-api"}) {
       jars += ":" + peerJar(jar);
@@ -99,6 +105,10 @@ class Soaking : public JvmTest {
                   .flags = {"-cp", jars, "-Xmx400m", "-XX:+UnlockExperimentalVMOptions"}};
     const auto variant = std::ranges::find(kVariants, GetParam().variant, &Variant::name);
     if (variant != kVariants.end()) launch.flags = launch.flags + variant->flags;
+    if (GetParam().variant == "BesideAsyncProfiler") {
+      launch.flags.push_back(asyncProfiler("start,event=itimer,file=async.jfr"));
+    }
+    if (hasFaults()) launch.through = {"env", faultSeed()};
     return launch;
   }
 
@@ -136,11 +146,27 @@ class Soaking : public JvmTest {
     if (hasFaults()) {
       EXPECT_GT(broken, samples / 50);
     } else {
-      EXPECT_LT(broken, samples / 50);
+      // Rewriting classes deoptimizes far more code than an ordinary program does.
+      EXPECT_LE(broken, mostByChance(0.001 * static_cast<double>(samples)));
     }
     EXPECT_THAT(openFilesOf(pid), Each(Not(AnyOf(HasSubstr("perf_event"), HasSubstr("profile")))));
     EXPECT_EQ(resourcesOf(pid).timers, 0);
-    stop(jvm);
+    expectTheVariantTookEffect(stop(jvm));
+  }
+
+  static void expectTheVariantTookEffect(const Outcome& jvm) {
+    const std::string& variant = GetParam().variant;
+    if (variant != "Z" || jdk().version > 11) {  // The first ZGC unloads no classes.
+      EXPECT_GT(jvm.fact("unloaded"), 0);
+    }
+    if (variant == "FullCodeCache") {
+      // With a tenth left, the JVM frees code to make room, so it may never run out altogether.
+      EXPECT_GE(jvm.fact("code-cache-percent"), 90);
+    }
+    if (hasFaults()) {
+      EXPECT_GT(jvm.fact("faulty-words"), 0);
+      EXPECT_GT(jvm.fact("faulty-copies"), 0);
+    }
   }
 };
 

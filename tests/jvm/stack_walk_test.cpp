@@ -64,6 +64,8 @@ bool hasFalseEdge(const ReportedSample& sample) {
 }
 
 TEST_P(OnEveryJdk, EverySampledCallerAndCalleeAreARealEdge) {
+  std::size_t sampled = 0;
+  Samples broken;
   for (const Mode& mode : kModes) {
     SCOPED_TRACE(mode.name);
     Words program{"KnownEdges", "500"};
@@ -74,9 +76,10 @@ TEST_P(OnEveryJdk, EverySampledCallerAndCalleeAreARealEdge) {
     EXPECT_GT(samples.in("KnownEdges.x").weight(), 150 * kMillisecond);
     const Samples wrong = samples.where(hasFalseEdge);
     EXPECT_EQ(wrong.size(), 0U) << wrong.describe();
-    const Samples broken = samples.where(isBroken);
-    EXPECT_LE(broken.size(), 5 + samples.size() / 100) << broken.describe();
+    sampled += samples.size();
+    std::ranges::copy_if(samples, std::back_inserter(broken), isBroken);
   }
+  EXPECT_LE(broken.size(), mostBrokenAmong(sampled)) << broken.describe();
 }
 
 TEST_P(OnOneJdk, AFaultInAWalkLeavesTheJvmItsOwnFaults) {
@@ -87,14 +90,14 @@ TEST_P(OnOneJdk, AFaultInAWalkLeavesTheJvmItsOwnFaults) {
 }
 
 TEST_P(OnJdk21AndLater, AForeignCallBackIntoJavaShowsAllThreeParts) {
-  const Samples comparing = record({.program = {"ForeignCalls"}, .options = "interval=1ms"})
+  const Samples comparing = record({.program = {"ForeignCalls"}, .options = "interval=200us"})
                                 .samples.in("ForeignCalls.compare");
   EXPECT_GT(comparing.weight(), 100 * kMillisecond);
   const Samples partial = comparing.where([](const ReportedSample& sample) {
     return sample.stack.front() != "ForeignCalls.main" || !sample.has("ForeignCalls.sort") ||
            sample.text().find("qsort") == std::string::npos;
   });
-  EXPECT_LE(partial.size(), 1 + comparing.size() / 100) << partial.describe();
+  EXPECT_LE(partial.size(), mostBrokenAmong(comparing.size())) << partial.describe();
 }
 
 TEST_P(OnJdk21AndLater, StacksInMethodHandleLinkersAreWhole) {
@@ -105,7 +108,7 @@ TEST_P(OnJdk21AndLater, StacksInMethodHandleLinkersAreWhole) {
   EXPECT_GT(samples.in("java.lang.invoke.MethodHandle.invokeBasic").size(), 0U)
       << samples.describe();
   const Samples broken = samples.where(isBroken);
-  EXPECT_LE(broken.size(), 5 + samples.size() / 100) << broken.describe();
+  EXPECT_LE(broken.size(), mostBrokenAmong(samples.size())) << broken.describe();
 }
 
 }  // namespace

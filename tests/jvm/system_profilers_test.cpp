@@ -1,3 +1,4 @@
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "jvm/harness/other_tools.h"
@@ -7,14 +8,47 @@ namespace {
 
 using namespace testing;
 
+// The instructions of Division's compiled code, by address. Each names the code that holds it.
+using Instructions = std::map<std::string, nlohmann::json>;
+
+Instructions instructionsOfDivision(const nlohmann::json& annotated) {
+  Instructions instructions;
+  for (const nlohmann::json& region : annotated["regions"]) {
+    if (region["kind"] != "compiled" || !region.value("method", "").starts_with("Division."))
+      continue;
+    for (nlohmann::json instruction : region["instructions"]) {
+      instruction["code"] = {region["method"], region["code_address"]};
+      // A region's margin may repeat the instructions of its neighbour.
+      const std::string address = instruction["address"];
+      if (!instruction.contains("margin") || !instructions.contains(address)) {
+        instructions[address] = instruction;
+      }
+    }
+  }
+  return instructions;
+}
+
+double shareBetween(const Instructions& instructions, const std::string& begin,
+                    const std::string& end) {
+  double inside = 0;
+  double all = 0;
+  for (const auto& [address, instruction] : instructions) {
+    all += instruction["value"].get<double>();
+    if (address >= begin && address < end) inside += instruction["value"].get<double>();
+  }
+  return inside / all;
+}
+
 // The agent records the same JVM, so both must find the same loop at the same addresses.
 TEST_P(OnEveryJdk, PerfWithPrintAssemblyFindsTheAgentsHotLoop) {
   if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
   // Two JDKs log to a file, and the others print.
   const bool logs = jdk().version == 11 || jdk().version == 25;
   const Words log_flags = {"-XX:+LogCompilation", "-XX:LogFile=code.log", "-XX:-DisplayVMOutput"};
-  const Words perf = {"perf", "record",      "-q", "-k",      "mono",
-                      "-e",   "cpu-clock:u", "-c", "1000000", "--"};
+  // At the agent's own period, perf can keep step with the agent's signal handler and see only
+  // that.
+  const Words perf = {"perf", "record",      "-q", "-k",     "mono",
+                      "-e",   "cpu-clock:u", "-c", "618034", "--"};
   const Recorded recorded =
       record({.program = {"Division", "700"},
               .options = "interval=1ms",
@@ -28,30 +62,29 @@ TEST_P(OnEveryJdk, PerfWithPrintAssemblyFindsTheAgentsHotLoop) {
 
   const auto annotate = [&](const Words& files) {
     return nlohmann::json::parse(
-        run(Words{tool(), "annotate", "--json", "--include", "Division.*"} + files).orThrow().out);
+        run(Words{tool(), "annotate", "--json", "--top", "0", "--include", "Division.*"} + files)
+            .orThrow()
+            .out);
   };
-  const nlohmann::json own = annotate({})["regions"][0];
+  const nlohmann::json own = annotate({});
   const nlohmann::json joined = annotate({"perf.txt", "--code", "code.log"});
-  // Two compilations of the loop may be about as hot, so their order may differ.
-  const auto& regions = joined["regions"];
-  const auto same_place = std::find_if(regions.begin(), regions.end(), [&](const auto& each) {
-    return each["begin"] < own["end"] && each["end"] > own["begin"];
-  });
-  ASSERT_NE(same_place, regions.end()) << regions;
-  const nlohmann::json& region = *same_place;
-  EXPECT_EQ(region["method"], own["method"]);
-  EXPECT_EQ(region["code_address"], own["code_address"]);
-  EXPECT_GT(region["share"], own["share"].get<double>() / 2);
   EXPECT_EQ(joined["samples_on_boundary"], joined["samples_with_code"]);
   EXPECT_THAT(joined["warnings"].dump(), Not(HasSubstr("-file")));
 
-  std::map<std::string, nlohmann::json> by_address;
-  for (const auto& instruction : region["instructions"])
-    by_address[instruction["address"]] = instruction;
+  // Stray samples decide where each side cuts its regions, and only the agent sees the code that
+  // Division calls. So the shares are of the same addresses, within the same compiled methods.
+  const Instructions ours = instructionsOfDivision(own);
+  const Instructions theirs = instructionsOfDivision(joined);
+  const std::string begin = own["regions"][0]["begin"];
+  const std::string end = own["regions"][0]["end"];
+  // With 700 and 1,100 samples, that is five standard errors.
+  EXPECT_NEAR(shareBetween(theirs, begin, end), shareBetween(ours, begin, end), 0.12);
+
   int divisions = 0;
-  for (const auto& instruction : own["instructions"]) {
-    const auto same = by_address.find(instruction["address"]);
-    if (same == by_address.end()) continue;
+  for (const auto& [address, instruction] : ours) {
+    const auto same = theirs.find(address);
+    if (address < begin || address >= end || same == theirs.end()) continue;
+    EXPECT_EQ(same->second["code"], instruction["code"]);
     const std::string text = instruction["text"];
     if (text.starts_with('j')) {
       EXPECT_EQ(same->second.value("target", ""), instruction.value("target", "")) << text;
@@ -60,20 +93,22 @@ TEST_P(OnEveryJdk, PerfWithPrintAssemblyFindsTheAgentsHotLoop) {
     EXPECT_EQ(same->second["frames"], instruction["frames"]);
     ++divisions;
   }
-  EXPECT_GT(divisions, 0) << region;
+  EXPECT_GT(divisions, 0) << joined["regions"][0];
 }
 
 TEST_P(OnOneJdk, TheXctraceDriverLeavesARecordingThatTheJdkReads) {
   if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
-  // Without -Xbatch, a busy machine leaves the loop in the interpreter, which has no Java names.
-  const Outcome outcome = run(withXctrace(path("")) + Words{tool(), "record", "--xctrace", "--"} +
-                              java({.program = {"Division", "500"}, .flags = {"-Xbatch"}}))
-                              .orThrow();
+  // The stand-in takes no stacks, so only time in the loop's own code counts. Without -Xbatch, a
+  // busy machine leaves the loop in the interpreter, and C1's code divides in the JVM's library.
+  const Outcome outcome =
+      run(withXctrace(path("")) + Words{tool(), "record", "--xctrace", "--"} +
+          java({.program = {"Division", "500"}, .flags = {"-Xbatch", "-XX:-TieredCompilation"}}))
+          .orThrow();
   // Whether a sample lands on the division or after it depends on the CPU.
   EXPECT_THAT(outcome.out, ContainsRegex("Division.(divide|sumOfQuotients)"));
   EXPECT_THAT(outcome.err, Not(HasSubstr("not from one run")));
   const Samples samples = samplesOf("profile.jfr");
-  EXPECT_GT(samples.in("Division.sumOfQuotients").weight(), 200 * kMillisecond);
+  EXPECT_GT(samples.in("Division.sumOfQuotients").weight(), 300 * kMillisecond);
   EXPECT_EQ(countWithJfr("profile.jfr", installedJdks().back()), samples.size());
 }
 

@@ -27,7 +27,7 @@ TEST_P(AsEveryUser, WallTimeOfAThreadThatSleepsAndSpinsIsWhatItMeasured) {
   EXPECT_GT(worker.inState("sleeping").weight(), 0.8 * 12 * 70 * kMillisecond);
   EXPECT_EQ(worker.inState("sleeping").in("Waiters.spin").size(), 0U);
   expectOneStateEach(all);
-  EXPECT_LE(quality.broken, quality.samples / 200);
+  EXPECT_LE(quality.broken, mostBrokenAmong(quality.samples));
   EXPECT_EQ(quality.lost, 0U);
 }
 
@@ -49,8 +49,11 @@ TEST_P(Once, ThreadsThatShareOneCpuSpendHalfTheirTimeWaitingForIt) {
               .options = "event=wall,interval=2ms",
               .through = Words{"taskset", "-c", std::to_string(sched_getcpu())}});
   const Samples spinners = all.in("Cpu.burn");
-  EXPECT_GT(spinners.inState("runnable").weight(), 0.35 * spinners.weight());
-  EXPECT_GT(spinners.inState("running").weight(), 0.05 * spinners.weight());
+  // Each runs for its CPU time, and waits while the other does. A busy machine adds to both, since
+  // a stall of the whole process counts for the state that follows it.
+  const double used = jvm.fact("left") + jvm.fact("right");
+  EXPECT_GT(spinners.inState("running").weight() / used, 0.85);
+  EXPECT_GT(spinners.inState("runnable").weight() / used, 0.75);
 
   const auto total = [&](const char* states) {
     return parseSamples(run({tool(), "report", "--view", "samples", "--json", "--state", states})

@@ -24,44 +24,48 @@ bool isRoot() {
   return geteuid() == 0;
 }
 
-std::vector<Setting> settings(std::span<const Jdk> jdks, bool as_nobody = false) {
+std::vector<Setting> settings(std::span<const Jdk> jdks) {
   std::vector<Setting> list;
-  for (const Jdk& jdk : jdks) list.push_back({jdk, as_nobody});
+  for (const Jdk& jdk : jdks) list.push_back({jdk});
   return list;
 }
 
-std::vector<Setting> jdksFrom(int version) {
-  std::vector<Setting> chosen = settings(installedJdks());
-  std::erase_if(chosen, [&](const Setting& setting) { return setting.jdk.version < version; });
-  return chosen;
-}
-
-std::vector<Setting> everyUser() {
-  std::vector<Setting> list = settings(installedJdks());
-  if (isRoot()) std::ranges::copy(settings(installedJdks(), true), std::back_inserter(list));
+std::vector<Setting> asEveryUser(std::vector<Setting> list) {
+  if (isRoot()) std::ranges::copy(asOrdinaryUser(list), std::back_inserter(list));
   return list;
-}
-
-std::span<const Jdk> newest() {
-  return std::span(installedJdks()).last(1);
-}
-
-std::span<const Jdk> older() {
-  return std::span(installedJdks()).first(installedJdks().size() - 1);
 }
 
 }  // namespace
+
+Words asUser(const std::string& user, const std::string& group) {
+  return {"setpriv", "--reuid=" + user, "--regid=" + group, "--clear-groups", "--pdeathsig=keep"};
+}
 
 std::vector<Setting> allJdks() {
   return settings(installedJdks());
 }
 
+std::vector<Setting> jdksFrom(int version) {
+  std::vector<Setting> chosen = allJdks();
+  std::erase_if(chosen, [&](const Setting& setting) { return setting.jdk.version < version; });
+  return chosen;
+}
+
+std::vector<Setting> oldestJdk() {
+  return settings(std::span(installedJdks()).first(1));
+}
+
 std::vector<Setting> newestJdk() {
-  return settings(newest());
+  return settings(std::span(installedJdks()).last(1));
 }
 
 std::vector<Setting> olderJdks() {
-  return settings(older());
+  return settings(std::span(installedJdks()).first(installedJdks().size() - 1));
+}
+
+std::vector<Setting> asOrdinaryUser(std::vector<Setting> settings) {
+  for (Setting& setting : settings) setting.as_nobody = isRoot();
+  return settings;
 }
 
 std::string nameOfSetting(const testing::TestParamInfo<Setting>& info) {
@@ -115,6 +119,18 @@ Words JvmTest::preloading(const std::string& name, const Words& variables) const
   return Words{"env", "LD_PRELOAD=" + nativeLibrary(name)} + variables;
 }
 
+std::string JvmTest::asyncProfiler(const std::string& options) const {
+  run({jdk().tool("jar"), "xf", peerJar("async-profiler"), "linux-x64"}).orThrow();
+  return "-agentpath:" + path("linux-x64/libasyncProfiler.so").string() + "=" + options;
+}
+
+std::string JvmTest::javaAgent(const std::string& name) const {
+  writeFile(path("manifest"), "Premain-Class: " + name +
+                                  "\nCan-Redefine-Classes: true\nCan-Retransform-Classes: true\n");
+  run({installedJdks().front().tool("jar"), "cfm", "agent.jar", "manifest"}).orThrow();
+  return "-javaagent:agent.jar";
+}
+
 Words JvmTest::java(const Launch& launch) const {
   Words flags = {"-cp", "classes:classes" + std::to_string(jdk().version),
                  "-Djava.library.path=" + path("native").string()};
@@ -132,9 +148,7 @@ Words JvmTest::javaWithAgent(Launch launch) const {
 
 Process JvmTest::start(const Words& command) const {
   if (!GetParam().as_nobody) return {command, folder_};
-  const Words become_nobody = {"setpriv",        "--reuid=nobody",   "--regid=65534",
-                               "--clear-groups", "--pdeathsig=keep", "--reset-env"};
-  return {become_nobody + command, folder_};
+  return {asUser() + Words{"--reset-env"} + command, folder_};
 }
 
 Recorded JvmTest::record(const Launch& launch) const {
@@ -163,7 +177,10 @@ std::size_t JvmTest::countWithJfr(const std::string& file, const Jdk& reader) co
 
 using testing::ValuesIn;
 INSTANTIATE_TEST_SUITE_P(, OnEveryJdk, ValuesIn(allJdks()), nameOfSetting);
-INSTANTIATE_TEST_SUITE_P(, AsEveryUser, ValuesIn(everyUser()), nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(, AsEveryUser, ValuesIn(asEveryUser(allJdks())), nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(, AsEveryUserOnOneJdk, ValuesIn(asEveryUser(newestJdk())), nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(Soak, AsEveryUserOnOneJdk, ValuesIn(asEveryUser(olderJdks())),
+                         nameOfSetting);
 INSTANTIATE_TEST_SUITE_P(, OnJdk11AndLater, ValuesIn(jdksFrom(11)), nameOfSetting);
 INSTANTIATE_TEST_SUITE_P(, OnJdk21AndLater, ValuesIn(jdksFrom(21)), nameOfSetting);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OnJdk11AndLater);
@@ -171,8 +188,8 @@ GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OnJdk21AndLater);
 INSTANTIATE_TEST_SUITE_P(, Once, ValuesIn(newestJdk()), nameOfSetting);
 INSTANTIATE_TEST_SUITE_P(, OnOneJdk, ValuesIn(newestJdk()), nameOfSetting);
 INSTANTIATE_TEST_SUITE_P(Soak, OnOneJdk, ValuesIn(olderJdks()), nameOfSetting);
-INSTANTIATE_TEST_SUITE_P(, AsOrdinaryUser, ValuesIn(settings(newest(), isRoot())), nameOfSetting);
-INSTANTIATE_TEST_SUITE_P(Soak, AsOrdinaryUser, ValuesIn(settings(older(), isRoot())),
+INSTANTIATE_TEST_SUITE_P(, AsOrdinaryUser, ValuesIn(asOrdinaryUser(newestJdk())), nameOfSetting);
+INSTANTIATE_TEST_SUITE_P(Soak, AsOrdinaryUser, ValuesIn(asOrdinaryUser(olderJdks())),
                          nameOfSetting);
 
 }  // namespace jloupe

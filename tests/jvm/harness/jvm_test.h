@@ -7,6 +7,7 @@
 #include <string>
 
 #include "jvm/harness/calls.h"
+#include "jvm/harness/chance.h"
 #include "jvm/harness/jdk.h"
 #include "jvm/harness/process.h"
 #include "jvm/harness/profile.h"
@@ -47,9 +48,16 @@ inline std::string peerJar(const std::string& name) {
   return JLOUPE_PEERS "/" + name + ".jar";
 }
 
+// For `Launch::through`: runs the command with other ids, which only root may do.
+Words asUser(const std::string& user = "65534", const std::string& group = "65534");
+
 std::vector<Setting> allJdks();
+std::vector<Setting> jdksFrom(int version);
+std::vector<Setting> oldestJdk();
 std::vector<Setting> newestJdk();
-std::vector<Setting> olderJdks();
+std::vector<Setting> olderJdks();  // All but the newest.
+// As `nobody`, if root runs the tests.
+std::vector<Setting> asOrdinaryUser(std::vector<Setting> settings);
 std::string nameOfSetting(const testing::TestParamInfo<Setting>& info);
 
 // Each test has a folder in which its commands run, with a copy of the product and the programs
@@ -66,6 +74,10 @@ class JvmTest : public testing::TestWithParam<Setting> {
   [[nodiscard]] std::string nativeLibrary(const std::string& name) const;
   // For `Launch::through`: preloads a library of native/.
   [[nodiscard]] Words preloading(const std::string& name, const Words& variables = {}) const;
+  // Unpacks async-profiler, and returns the flag that loads it with those options.
+  [[nodiscard]] std::string asyncProfiler(const std::string& options) const;
+  // Returns the flag that makes a class of programs/ a Java agent, which may redefine classes.
+  [[nodiscard]] std::string javaAgent(const std::string& name) const;
 
   // Command lines, without and with -agentpath.
   [[nodiscard]] Words java(const Launch& launch) const;
@@ -97,6 +109,9 @@ class OnJdk21AndLater : public JvmTest {};
 
 // On every JDK, as whoever runs the tests. If that is root, also as `nobody`.
 class AsEveryUser : public JvmTest {};
+
+// The same users, who get different clocks, on the newest JDK. `make soak` adds the others.
+class AsEveryUserOnOneJdk : public JvmTest {};
 
 // On the newest JDK. `make soak` adds the others.
 class OnOneJdk : public JvmTest {};

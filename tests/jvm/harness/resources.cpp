@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <iterator>
+#include <sstream>
+
 #include "jvm/harness/running_jvm.h"
 
 namespace jloupe {
@@ -26,6 +29,13 @@ Resources resourcesOf(const std::string& pid) {
 long kilobytesOf(const std::string& pid, const std::string& field) {
   const Words lines = linesStartingWith(readFile("/proc/" + pid + "/status"), field);
   return std::stol(lines.at(0).substr(field.size()));
+}
+
+double coarseCpuOf(const std::filesystem::path& task) {
+  const std::string stat = readFile(task / "stat");
+  std::istringstream text(stat.substr(stat.rfind(')') + 1));
+  const Words fields(std::istream_iterator<std::string>(text), {});
+  return 10 * kMillisecond * (std::stod(fields.at(11)) + std::stod(fields.at(12)));
 }
 
 Words openFilesOf(const std::string& pid) {

@@ -1,4 +1,5 @@
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -7,7 +8,8 @@ import java.util.function.LongUnaryOperator;
 /**
  * Loads, runs and unloads classes so that their addresses are reused. The arguments are the CPU
  * time in all, in milliseconds, and for each class, in microseconds. Class number N is VictimN, its
- * method is workN, and they run in the order of their numbers.
+ * method is workN, and they run in the order of their numbers. It makes the file "hundred" after
+ * that many classes, and ends early if the file "stop" exists.
  */
 public final class ClassChurn {
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
@@ -16,12 +18,15 @@ public final class ClassChurn {
     long each = Long.parseLong(args[1]) * 1000;
     long classesPerCollection = 32 * Cpu.MILLISECOND / each;
     int count = 0;
-    while (Cpu.now() < end) {
+    System.out.println("ready");
+    while (Cpu.now() < end && !new File("stop").exists()) {
       String number = Integer.toString(100_000 + ++count).substring(1);
       run(Loader.define(template.replace("00000", number).getBytes(StandardCharsets.ISO_8859_1)),
           each);
       if (count % classesPerCollection == 0)
         System.gc();
+      if (count == 100)
+        new File("hundred").createNewFile();
     }
     Cpu.fact("classes", count);
     Cpu.fact("unloaded", Loader.unloadedClasses());

@@ -2,6 +2,7 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** At each step it keeps 20 MB more, among garbage of all sizes. Or it keeps all, and dies. */
 public final class GrowingLeak {
@@ -23,6 +24,9 @@ public final class GrowingLeak {
 
   static void leak(List<long[]> kept) {
     kept.add(new long[123]);
+    // Past the agent's rate limit, a few heavy samples would decide the total.
+    if (kept.size() % 200 == 0)
+      LockSupport.parkNanos(Cpu.MILLISECOND);
   }
 
   static void litter() {

@@ -12,6 +12,9 @@ public final class Leaky {
     for (int i = 0; i < 40_000; i++) {
       leak();
       for (int j = 0; j < 10; j++) litter();
+      // Past the agent's rate limit, a few heavy samples would decide the total.
+      if (i % 150 == 0)
+        Thread.sleep(1);
     }
     sink = null;
     Thread.sleep(200);

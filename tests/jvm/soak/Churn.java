@@ -12,6 +12,7 @@ import java.util.function.LongUnaryOperator;
  */
 final class Churn implements Callable<Long> {
   private int classes;
+  private long collectedAt = System.nanoTime();
 
   @Override
   public Long call() throws Exception {
@@ -24,8 +25,11 @@ final class Churn implements Callable<Long> {
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < 8; i++) threads.add(start(i % 2 == 0, () -> descend(30, work, sum)));
     for (Thread thread : threads) thread.join();
-    if (classes % 40 == 2)
+    // A slow machine has few rounds, and must still unload classes during a brief soak.
+    if (classes % 40 == 2 || System.nanoTime() - collectedAt > 2000 * Cpu.MILLISECOND) {
       System.gc();
+      collectedAt = System.nanoTime();
+    }
     return sum.get();
   }
 

@@ -1,3 +1,5 @@
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.LinkedHashMap;
@@ -31,10 +33,22 @@ public final class Soak {
       ended.countDown();
     }, name).start());
     begun.await();
+    long unloadedBefore = Loader.unloadedClasses();
     System.out.println("ready");
     ended.await();
-    Cpu.fact("unloaded", Loader.unloadedClasses());
+    Cpu.fact("unloaded", Loader.unloadedClasses() - unloadedBefore);
+    Cpu.fact("code-cache-percent", peakOfCodeCache());
     System.exit(0);
+  }
+
+  /** How full the fullest part of the code cache has been, in percent. */
+  private static long peakOfCodeCache() {
+    long percent = 0;
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getName().startsWith("Code"))
+        percent = Math.max(percent, 100 * pool.getPeakUsage().getUsed() / pool.getUsage().getMax());
+    }
+    return percent;
   }
 
   private static void repeat(String name, Callable<Long> program, CountDownLatch begun) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+namespace jloupe {
+
+// The most that a rare event is counted, with that mean, in all but one of a million runs.
+inline std::size_t mostByChance(double mean) {
+  double at_most = 0;
+  for (std::size_t count = 0;; ++count) {
+    const auto k = static_cast<double>(count);
+    at_most += mean > 0 ? std::exp(k * std::log(mean) - mean - std::lgamma(k + 1)) : 1;
+    if (at_most > 1 - 1e-6) return count;
+  }
+}
+
+// docs/performance.md has 0.01% to 0.02% of stacks broken. More than this refutes that.
+inline std::size_t mostBrokenAmong(std::size_t samples) {
+  return mostByChance(0.0002 * static_cast<double>(samples));
+}
+
+}  // namespace jloupe
