@@ -82,8 +82,7 @@ void parseOptions(std::string_view input) {
     const AgentOptions options = parseAgentOptions(input);
     std::ignore = options.eventNames();
     std::ignore = FilePattern(options.file).expand(input.size(), 1'700'000'000);
-    std::ignore = options.output.convertArguments(
-        options.output.formatOf(options.file, OutputOptions::Format::Text));
+    std::ignore = options.output.convertArguments(options.file);
     std::ignore = matchesAnyGlob(options.threads, options.file);
   } catch (const OptionError&) {
     return;

@@ -28,15 +28,15 @@ void runOrRefuse(const Command& command) {
 void runSomeCommand(const std::vector<std::string>& files, const std::vector<std::string>& code,
                     std::size_t choice) {
   const bool json = choice % 2 == 0;
-  choice = choice / 2 % (views().size() + formats().size() + 4);
+  choice = choice / 2 % (views().size() + kFormats.size() + 4);
   if (choice < views().size()) {
     const std::string view(views()[choice].name);
     runOrRefuse(ReportCommand{.files = files, .code = code, .view = view, .json = json});
-  } else if (choice -= views().size(); choice < formats().size()) {
+  } else if (choice -= views().size(); choice < kFormats.size()) {
     runOrRefuse(ConvertCommand{.files = files,
                                .code = code,
                                .output = "-",
-                               .format = std::string(formats()[choice].name),
+                               .format = std::string(kFormats[choice].name),
                                .source = {.left_out = true}});
   } else {
     AnnotateCommand annotate{.files = files, .code = code, .json = json};

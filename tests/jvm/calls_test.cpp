@@ -94,7 +94,7 @@ TEST_P(OnEveryJdk, CountingStartsDumpsStopsAndStartsAgain) {
   run({tool(), "dump", pid}).orThrow();
   EXPECT_EQ(steps("first.jfr"), 2000);
   takeStep(jvm, path(""), 3);
-  run({tool(), "stop", pid}).orThrow();
+  EXPECT_THAT(run({tool(), "stop", pid}).orThrow().err, HasSubstr(": exact calls in "));
   takeStep(jvm, path(""), 4);
   run({tool(), "start", "-e", "counts", "-o", "second.jfr", pid}).orThrow();
   takeStep(jvm, path(""), 5);

@@ -58,7 +58,9 @@ TEST_P(OnOneJdk, EachMistakeThrowsItsOwnException) {
         "nonsense: IllegalArgumentException", "jfrsync: IllegalArgumentException[^\n]*\"jfrsync\"",
         "x.jfr: IOException", "status: Profiler is not active",
         "start: Profiling started\nstart: IllegalStateException", "x.html: IOException",
-        "stop: OK\nstop: IllegalStateException"}) {
+        "stop: OK\nstop: IllegalStateException",
+        "stop: IOException [^\n]*no-calls.xml was not written[^\n]*\nstatus: Profiler is not "
+        "active"}) {
     EXPECT_THAT(jvm.out, ContainsRegex(line));
   }
 }

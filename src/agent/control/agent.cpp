@@ -6,6 +6,7 @@
 #include "agent/control/xrun_folder.h"
 #include "agent/hotspot/code_cache.h"
 #include "agent/jvm/java_threads.h"
+#include "agent/output/file_error.h"
 #include "common/options/file_pattern.h"
 
 namespace jloupe::agent {
@@ -18,8 +19,7 @@ bool wantsOutput(const AgentOptions& options, Agent::Caller caller) {
   using Action = AgentOptions::Action;
   if (options.action != Action::Stop && options.action != Action::Dump) return false;
   return options.has_file || (caller == Agent::Caller::Java &&
-                              (options.action == Action::Dump ||
-                               options.output.format != OutputOptions::Format::ByExtension));
+                              (options.action == Action::Dump || options.output.format != nullptr));
 }
 
 }  // namespace
@@ -34,8 +34,7 @@ Agent::Agent(JavaVM* vm, JNIEnv* env) : jvm_(vm, env == nullptr), stubs_(jvm_.la
 Message Agent::execute(AgentOptions options, const Message& request, Descriptor file, JNIEnv* env,
                        Caller caller) {
   using Action = AgentOptions::Action;
-  if (options.action == Action::None &&
-      options.output.format != OutputOptions::Format::ByExtension) {
+  if (options.action == Action::None && options.output.format != nullptr) {
     options.action = Action::Dump;
   }
   const std::scoped_lock lock(mutex_);
@@ -62,7 +61,7 @@ Message Agent::execute(AgentOptions options, const Message& request, Descriptor 
   if (options.action == Action::Start || options.action == Action::Resume) {
     if (caller == Caller::Java && !options.has_file) {
       options.file = FilePattern::escaped(history_.newPrivateFile());
-      options.output.format = OutputOptions::Format::Jfr;
+      options.output.format = &formatNamed("jfr");
     }
     return start(options, request, std::move(file), env);
   }
@@ -157,7 +156,7 @@ Message Agent::stop(JNIEnv* env) {
   if (env != nullptr) session_->tellSources(&Source::beforeStop, env);
   if (!session_->writer().stop()) {
     session_->stopSampling();
-    throw std::runtime_error(
+    throw FileError(
         "sampling has stopped, but the recording's disk does not answer, or the machine is "
         "overloaded. Stop again.");
   }
@@ -183,7 +182,9 @@ Message Agent::describe(std::string_view result) const {
       .add(channel::kClock, nameOf(session_->mainSampling().clock));
   for (const Warning& warning : session_->warnings().all()) {
     reply.add(channel::kWarning, warning.message);
+    if (warning.code == "not-converted") reply.add(channel::kUnwritten, warning.message);
   }
+  if (session_->options().callsEvent() != nullptr) reply.add(channel::kCalls, "1");
   if (!status.problem.empty() && !session_->writer().finished()) {
     reply.add(channel::kProblem, "samples are being lost: " + status.problem);
   }

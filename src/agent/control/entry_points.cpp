@@ -174,6 +174,8 @@ std::string answerJava(JavaVM* vm, JNIEnv* env, const char* command) {
   if (result == channel::kBusy)
     throw std::runtime_error("Profiler already started. Stop it first.");
   if (result == channel::kIdle) throw std::runtime_error("Profiler is not active. Start it first.");
+  const std::optional<std::string> unwritten = reply.find(channel::kUnwritten);
+  if (asked.action == Action::Stop && unwritten) throw FileError(*unwritten);
   if (asked.has_file) return "OK";
   if (asked.action == Action::Start || asked.action == Action::Resume) return "Profiling started\n";
   return reply.find(channel::kOutput).value_or("OK");

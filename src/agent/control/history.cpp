@@ -136,14 +136,13 @@ void History::keepCopies() {
 }
 
 std::string History::write(const AgentOptions& options, const std::string& running) {
-  using Format = OutputOptions::Format;
   const FilePattern pattern(options.file);
   const std::string path = options.has_file ? nextNameOf(pattern) : newPrivateFile(".out");
-  const Format format = options.output.formatOf(path, Format::Text);
+  const Format& format = options.output.formatOf(path, formatNamed("text"));
   if (isSameFile(path, running)) return {};
   const auto isOutput = [&](const std::string& recording) { return isSameFile(path, recording); };
   if (std::ranges::any_of(recordings_, isOutput)) {
-    if (format == Format::Jfr && recordings_.size() == 1 && running.empty()) return {};
+    if (&format == &formatNamed("jfr") && recordings_.size() == 1 && running.empty()) return {};
     keepCopies();
   } else if (!pattern.wraps()) {
     setAsideRecordingOfAnotherProcess(path);
@@ -152,7 +151,7 @@ std::string History::write(const AgentOptions& options, const std::string& runni
   std::vector<std::string> command{installedTool(), "convert", "--output=" + path};
   command.insert(command.end(), recordings_.begin(), recordings_.end());
   if (!running.empty()) command.push_back(running);
-  for (std::string& word : options.output.convertArguments(format))
+  for (std::string& word : options.output.convertArguments(path))
     command.push_back(std::move(word));
   convert(std::move(command));
   if (options.has_file) noteWrittenByThisProcess(path);

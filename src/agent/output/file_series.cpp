@@ -135,10 +135,11 @@ std::string FileSeries::absolute(const std::string& path) const {
 }
 
 Conversion FileSeries::plan(const std::string& path) const {
-  const auto format = options_.output.formatOf(path, OutputOptions::Format::Jfr);
-  if (format == OutputOptions::Format::Jfr) return {path, ""};
-  Conversion conversion{stemOf(path) + ".jfr", path, options_.output.convertArguments(format)};
-  if (path == conversion.recording) conversion.output = stemOf(path).append(extensionOf(format));
+  const Format& format = options_.output.formatOf(path, formatNamed("jfr"));
+  if (&format == &formatNamed("jfr")) return {path, ""};
+  Conversion conversion{stemOf(path) + ".jfr", path, options_.output.convertArguments(path)};
+  if (path == conversion.recording)
+    conversion.output = stemOf(path).append(format.extensions.front());
   return conversion;
 }
 

@@ -36,6 +36,8 @@ constexpr std::string_view kClock = "clock";
 constexpr std::string_view kCompileId = "compile-id";  // The newest. In reply to `recompile`.
 constexpr std::string_view kWarning = "warning";       // Any number of times.
 constexpr std::string_view kProblem = "problem";       // While the file cannot be written.
+constexpr std::string_view kCalls = "calls";           // Is there if the recording has exact calls.
+constexpr std::string_view kUnwritten = "unwritten";   // Why a conversion of the recording failed.
 
 // The results.
 constexpr std::string_view kDone = "done";

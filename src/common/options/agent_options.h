@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -29,18 +30,23 @@ constexpr const char* nameOf(ClockChoice clock) {
 
 // Of the events `calls` and `counts`.
 struct CallOptions {
+  static constexpr int kUsualBudget = 500'000;
   static constexpr int kLargestBudget = 5'000'000;
 
   bool is_timed = false;
   bool counts_allocations = false;
   bool changes_running_loops = false;
-  std::size_t node_budget = 500'000;
+  std::size_t node_budget = kUsualBudget;
   std::vector<std::string> included{};  // Globs of classes or methods.
   std::vector<std::string> excluded{};  // Globs of classes or methods.
   std::vector<std::string> loaders{};   // Globs.
 
   bool operator==(const CallOptions&) const = default;
 };
+
+// The labels that samples get from jloupe. A recording's own label cannot take such a key.
+inline constexpr auto kBuiltInLabelKeys =
+    std::to_array<std::string_view>({"thread", "role", "process", "state", "class", "virtual"});
 
 struct ChosenEvent {
   const EventKind* kind;
@@ -67,7 +73,9 @@ struct AgentOptions {
   };
 
   static constexpr std::chrono::microseconds kShortestInterval{100};
+  static constexpr int kUsualDepth = 2048;
   static constexpr int kLargestDepth = 65535;
+  static constexpr std::uint64_t kUsualCodeBudget = std::uint64_t{32} << 20;
 
   Action action = Action::None;
 
@@ -81,12 +89,12 @@ struct AgentOptions {
       labels;  // Keys and values, on the whole recording.
   std::chrono::nanoseconds interval{usualEvent().setting};
   std::optional<ClockChoice> clock;
-  int max_depth = 2048;
+  int max_depth = kUsualDepth;
   int signal = 0;  // 0 lets the agent choose.
   bool counters = false;
   bool recompile = false;
   bool keeps_arguments = false;
-  std::uint64_t code_budget = std::uint64_t{32} << 20;  // For each chunk.
+  std::uint64_t code_budget = kUsualCodeBudget;  // For each chunk.
 
   std::string file = "profile.jfr";  // A FilePattern.
   bool has_file = false;
@@ -103,6 +111,8 @@ struct AgentOptions {
   [[nodiscard]] bool has(std::string_view event) const;
   // 0 if the event is not chosen.
   [[nodiscard]] std::uint64_t settingOf(std::string_view event) const;
+  // Whether `interval` is the setting of a chosen event.
+  [[nodiscard]] bool followsInterval() const;
   // The chosen event that `calls` is for, or null.
   [[nodiscard]] const EventKind* callsEvent() const;
   // With the perf events. Reports show the first by default.
@@ -112,16 +122,11 @@ struct AgentOptions {
 // Takes async-profiler's syntax: `start,interval=1ms,file=x.jfr`. Throws OptionError.
 AgentOptions parseAgentOptions(std::string_view text);
 
-// Chooses what to sample: `cpu+cycles`. Throws OptionError.
-void setEvents(AgentOptions& options, std::string_view list);
-
-struct AgentOption {
-  std::string_view word;
-  std::string_view value;  // Such as TIME, or [TIME] if it may be left out. Or empty.
-  void (*apply)(AgentOptions& options, std::string_view value) = nullptr;
-  const EventKind* event = nullptr;  // In place of `apply`: the word adds and tunes this event.
+struct OptionItem {
+  std::string text;   // One word with its value: `interval=1ms`.
+  std::string typed;  // What the user wrote for it, for errors.
 };
 
-std::vector<AgentOption> agentOptionTable();
+AgentOptions parseAgentOptions(std::vector<OptionItem> items);
 
 }  // namespace jloupe

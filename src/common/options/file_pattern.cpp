@@ -58,7 +58,10 @@ bool takeLocalTime(std::string_view& rest) {
 
 std::string FilePattern::escaped(std::string_view path) {
   std::string pattern;
-  for (const char c : path) pattern.append(c == '%' ? 2 : 1, c);
+  for (const char c : path) {
+    if (c == '%' || c == ',') pattern += '%';
+    pattern += c == ',' ? 'c' : c;
+  }
   return pattern;
 }
 

@@ -13,7 +13,7 @@ namespace jloupe {
 // (an environment variable, taken as plain text) and %% in it.
 class FilePattern {
  public:
-  // The pattern that gives just this path.
+  // The pattern that gives just this path. It holds no comma, which would end an option.
   static std::string escaped(std::string_view path);
 
   // Reads the environment now, and never again. Throws OptionError.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace jloupe {
 
@@ -9,5 +10,9 @@ class OptionError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+inline OptionError badOption(const std::string& typed, const char* advice) {
+  return OptionError{"bad option \"" + typed + "\": " + advice};
+}
 
 }  // namespace jloupe

@@ -1,33 +1,31 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/options/formats.h"
+
 namespace jloupe {
 
 // What the agent's options ask a recording to be turned into.
 struct OutputOptions {
-  enum class Format : std::uint8_t { ByExtension, Jfr, Collapsed, FlameGraph, Tree, Text, Otlp };
-
-  Format format = Format::ByExtension;
-  std::optional<int> flat_rows;  // 0 for all, as in the next.
-  std::optional<int> trace_rows;
+  const Format* format = nullptr;  // Null leaves it to the file's extension.
+  std::optional<int> flat_rows;    // 0 for all.
+  std::optional<int> trace_rows;   // 0 for all.
+  bool opens_on_tree = false;
   bool is_reversed = false;
   bool has_threads = false;
   bool has_kinds = false;
   std::string weight{};
-  std::vector<std::string> included{};  // Globs, as is the next.
-  std::vector<std::string> excluded{};
+  std::vector<std::string> included{};  // Globs of frames.
+  std::vector<std::string> excluded{};  // Globs of frames.
 
   // `fallback` is for an extension that says nothing.
-  [[nodiscard]] Format formatOf(std::string_view path, Format fallback) const;
-  // What follows the files of `jloupe convert`, without `-o`.
-  [[nodiscard]] std::vector<std::string> convertArguments(Format chosen) const;
+  [[nodiscard]] const Format& formatOf(std::string_view path, const Format& fallback) const;
+  // What follows the files of `jloupe convert` to write `path`, without `-o`.
+  [[nodiscard]] std::vector<std::string> convertArguments(std::string_view path) const;
 };
-
-std::string_view extensionOf(OutputOptions::Format format);
 
 }  // namespace jloupe

@@ -10,7 +10,8 @@ namespace jloupe::options {
 
 int parseInteger(std::string_view text, int least, int most);
 
-// Above zero: `10ms`, `2h`. A bare number counts in `bare_unit`.
+// `10ms`, `1.5h`. A bare number counts in `bare_unit`.
+std::chrono::nanoseconds parseTimeOrZero(std::string_view text, std::chrono::nanoseconds bare_unit);
 std::chrono::nanoseconds parseTime(std::string_view text, std::chrono::nanoseconds bare_unit);
 
 // Above zero: `4096`, `100m`, `2GB`.

@@ -1,6 +1,7 @@
 #include "common/os/file_names.h"
 
 #include <dirent.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,8 +36,16 @@ std::string fileNameOf(const std::string& path) {
 }
 
 std::string stemOf(const std::string& path) {
+  const auto isExtension = [&](std::size_t dot) {
+    return dot != std::string::npos && dot > path.rfind('/') + 1;
+  };
   const std::size_t dot = path.rfind('.');
-  return dot != std::string::npos && dot > path.rfind('/') + 1 ? path.substr(0, dot) : path;
+  if (!isExtension(dot)) return path;
+  // A number before .gz, as in app.1.gz, tells files apart and so belongs to the stem.
+  const std::size_t inner = path.rfind('.', dot - 1);
+  const bool is_double = strcasecmp(&path[dot], ".gz") == 0 && isExtension(inner) &&
+                         path.find_first_of("0123456789", inner) == std::string::npos;
+  return path.substr(0, is_double ? inner : dot);
 }
 
 std::string extensionOf(const std::string& path) {

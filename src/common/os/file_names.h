@@ -14,7 +14,7 @@ namespace jloupe {
 std::string folderOf(const std::string& path);
 std::string fileNameOf(const std::string& path);
 
-// A path is its stem and then its extension, which is empty or starts with a dot.
+// A path is its stem and then its extension, which is empty or starts with a dot: .jfr, .pb.gz.
 std::string stemOf(const std::string& path);
 std::string extensionOf(const std::string& path);
 

@@ -25,6 +25,7 @@ RemoteRecording recordingIn(const Message& reply) {
           .path = text(channel::kPath),
           .finished = number(channel::kFinished) != 0,
           .samples = static_cast<std::uint64_t>(number(channel::kSamples)),
+          .has_calls = reply.find(channel::kCalls).has_value(),
           .elapsed = Duration(number(channel::kElapsed)),
           .interval = Duration(number(channel::kInterval)),
           .clock = text(channel::kClock),

@@ -18,6 +18,7 @@ struct RemoteRecording {
   std::string path;
   bool finished = false;
   std::uint64_t samples = 0;
+  bool has_calls = false;
   Duration elapsed{};
   Duration interval{};
   std::string clock;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "tool/cli/lookup.h"
 #include "tool/cli/messages.h"
 #include "tool/export/jfr/imported.h"
@@ -59,77 +61,43 @@ void toJfr(const Conversion& conversion, Output& out) {
       "`jloupe convert --keep-arguments` keeps it.");
 }
 
-}  // namespace
+struct FormatWriter {
+  std::string_view format;
+  void (*write)(const Conversion&, Output&);
+  Detail detail;
+};
 
-std::span<const Format> formats() {
-  static constexpr auto kFormats = std::to_array<Format>({
-      {.name = "collapsed",
-       .description = "a line per stack, for flame graph tools",
-       .extensions = {".collapsed", ".folded"},
-       .write = toCollapsed,
-       .detail = Detail::Stacks,
-       .takes_collapsed_options = true},
-      {.name = "html",
-       .description = "a report in one file, from flame graph to instruction",
-       .extensions = {".html", ".htm"},
-       .write = toHtml,
-       .detail = Detail::Timeline,
-       .embeds_source = true},
-      {.name = "pprof",
-       .description = "gzipped protobuf (.pb.gz), for go tool pprof",
-       .extensions = {".pb.gz", ".pprof"},
-       .write = toPprof,
-       .detail = Detail::Threads,
-       .is_binary = true},
-      {.name = "otlp",
-       .description = "OpenTelemetry profiles, as protobuf",
-       .extensions = {".otlp", ".pb"},
-       .write = toOtlp,
-       .detail = Detail::Threads,
-       .is_binary = true},
-      {.name = "jfr",
-       .description = "repaired or merged, for any JFR reader",
-       .extensions = {".jfr"},
-       .write = toJfr,
-       .is_binary = true,
-       .keeps_all_events = true},
-      {.name = "text",
-       .description = "the heaviest stacks and methods, as async-profiler lists them",
-       .extensions = {},
-       .write = toText,
-       .detail = Detail::Stacks},
-      {.name = "jip-text",
-       .description = "exact calls, as the Java Interactive Profiler prints them (.txt)",
-       .extensions = {".txt"},
-       .write = toJipText,
-       .detail = Detail::Threads,
-       .needs_calls = true},
-      {.name = "jip-xml",
-       .description = "exact calls, in its XML (.xml)",
-       .extensions = {".xml"},
-       .write = toJipXml,
-       .detail = Detail::Threads,
-       .needs_calls = true},
-  });
-  return kFormats;
+constexpr auto kFormatWriters = std::to_array<FormatWriter>({
+    {.format = "collapsed", .write = toCollapsed, .detail = Detail::Stacks},
+    {.format = "html", .write = toHtml, .detail = Detail::Timeline},
+    {.format = "pprof", .write = toPprof, .detail = Detail::Threads},
+    {.format = "otlp", .write = toOtlp, .detail = Detail::Threads},
+    {.format = "jfr", .write = toJfr, .detail = Detail::Samples},
+    {.format = "text", .write = toText, .detail = Detail::Stacks},
+    {.format = "jip-text", .write = toJipText, .detail = Detail::Threads},
+    {.format = "jip-xml", .write = toJipXml, .detail = Detail::Threads},
+});
+static_assert(std::ranges::equal(kFormatWriters, kFormats, {}, &FormatWriter::format,
+                                 &Format::name),
+              "Each format needs a writer, in the same order.");
+
+const FormatWriter& writerOf(const Format& format) {
+  return *std::ranges::find(kFormatWriters, format.name, &FormatWriter::format);
 }
 
-const Format& chooseFormat(std::string_view name, std::string_view path) {
-  const Format* chosen = nullptr;
-  if (!name.empty()) {
-    chosen = &lookUp(formats(), name, "format");
-  } else if (path == "-") {
-    chosen = &formats().front();
-  }
-  for (const Format& format : formats()) {
-    for (const std::string_view extension : format.extensions) {
-      if (chosen == nullptr && !extension.empty() && path.ends_with(extension)) chosen = &format;
-    }
-  }
+}  // namespace
+
+Detail detailOf(const Format& format) {
+  return writerOf(format).detail;
+}
+
+const Format& chooseFormat(std::string_view name, std::string_view path, bool has_calls) {
+  const Format* chosen = path == "-" ? &kFormats.front() : formatOfPath(path, has_calls);
+  if (!name.empty()) chosen = &lookUp<Format>(kFormats, name, "format");
   if (chosen == nullptr) {
     throw UsageError(fmt::format("this version has no format for the name \"{}\".", path),
                      fmt::format("The formats are: {}. Use one as the extension, or with --format.",
-                                 namesIn(formats())));
+                                 namesIn<Format>(kFormats)));
   }
   if (chosen->is_binary && path == "-" && isatty(STDOUT_FILENO) == 1) {
     throw UsageError(fmt::format("{} is binary, and standard output is a terminal.", chosen->name),
@@ -147,7 +115,7 @@ void checkSourceOptions(const Format& format, const SourceOptions& options) {
 
 void writeFile(const Format& format, const Conversion& conversion) {
   OutputFile file(conversion.path, conversion.inputs);
-  format.write(conversion, file.output());
+  writerOf(format).write(conversion, file.output());
   file.commit();
 }
 

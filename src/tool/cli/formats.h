@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "common/options/formats.h"
 #include "tool/analysis/summing.h"
 #include "tool/cli/html_output.h"
 #include "tool/export/collapsed.h"
@@ -26,24 +25,12 @@ struct Conversion {
   TextLayout text{};
 };
 
-struct Format {
-  std::string_view name;
-  std::string_view description;
-  std::array<std::string_view, 2> extensions;
-  void (*write)(const Conversion&, Output&);
-  Detail detail = Detail::Samples;
-  bool takes_collapsed_options = false;
-  bool embeds_source = false;
-  bool is_binary = false;
-  bool keeps_all_events = false;
-  bool needs_calls = false;
-};
+// The format of that name if there is one, else the one of the path's extension for a recording
+// with or without exact calls. Standard output gets collapsed stacks. Throws UsageError.
+const Format& chooseFormat(std::string_view name, std::string_view path, bool has_calls);
 
-std::span<const Format> formats();
-
-// The format of that name if there is one, else the one of the path's extension. Standard output
-// gets collapsed stacks. Throws UsageError.
-const Format& chooseFormat(std::string_view name, std::string_view path);
+// What its writer needs when many files are merged.
+Detail detailOf(const Format& format);
 
 // Throws UsageError if they ask for source in a format that has none.
 void checkSourceOptions(const Format& format, const SourceOptions& options);

@@ -61,11 +61,8 @@ class JipProperties {
     return false;
   }
 
-  void addNames(const std::string& key, std::string_view suffix, std::vector<std::string>& names) {
-    for (const auto name :
-         absl::StrSplit(text(key, ""), absl::ByAnyChar(",; \t"), absl::SkipEmpty())) {
-      names.push_back(std::string(name).append(suffix));
-    }
+  std::vector<std::string> names(const std::string& key) {
+    return absl::StrSplit(text(key, ""), absl::ByAnyChar(",; \t"), absl::SkipEmpty());
   }
 
   // A count, -1 for no limit, or `compact` for the threshold's.
@@ -119,14 +116,19 @@ std::vector<JipReport> jipReports(std::filesystem::path file, const std::string&
 
 }  // namespace
 
-JipOutput readJipProperties(const std::string& path, CallOptions& calls) {
+JipOutput readJipProperties(const std::string& path, GivenFlags& flags) {
   JipProperties properties(path);
-  calls.is_timed = true;
-  properties.addNames("include", "*", calls.included);
-  properties.addNames("exclude", "*", calls.excluded);
-  properties.addNames("accept-class-loaders", "", calls.loaders);
-  properties.addNames("accept-class-loaders-byname", "", calls.loaders);
-  calls.counts_allocations |= properties.isOn("track.object.alloc");
+  const std::vector<Option> table = optionTable();
+  const auto give = [&](std::string_view word, const std::string& value) {
+    flags.add(*std::ranges::find(table, word, &Option::word), value);
+  };
+  flags.implies_calls = true;
+  for (const std::string& name : properties.names("include")) give("callsin", name + "*");
+  for (const std::string& name : properties.names("exclude")) give("callsskip", name + "*");
+  for (const char* key : {"accept-class-loaders", "accept-class-loaders-byname"}) {
+    for (const std::string& name : properties.names(key)) give("loader", name);
+  }
+  if (properties.isOn("track.object.alloc")) give("countallocations", "");
 
   JipLayout layout;
   properties.readLimit("thread-depth", "thread.compact.threshold.ms", layout.most_levels,

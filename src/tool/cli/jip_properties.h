@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "common/options/agent_options.h"
 #include "tool/export/jip/jip.h"
+#include "tool/launch/agent.h"
 
 namespace jloupe::tool {
 
@@ -19,8 +19,8 @@ struct JipOutput {
   std::vector<JipReport> reports;
 };
 
-// Adds its selection to `calls`, and says what replaces each key that does not apply. Throws
+// Adds its selection to `flags`, and says what replaces each key that does not apply. Throws
 // Failure.
-JipOutput readJipProperties(const std::string& path, CallOptions& calls);
+JipOutput readJipProperties(const std::string& path, GivenFlags& flags);
 
 }  // namespace jloupe::tool

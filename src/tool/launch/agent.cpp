@@ -1,94 +1,133 @@
 #include "tool/launch/agent.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "common/options/file_pattern.h"
+#include "common/options/quantities.h"
 #include "tool/profile/errors.h"
+#include "tool/profile/units.h"
 
 namespace jloupe::tool {
 namespace {
 
-std::string callOptions(const CallOptions& calls) {
-  std::string text;
-  const auto addGlobs = [&](std::string_view word, const std::vector<std::string>& globs) {
-    for (const std::string& glob : globs) text += fmt::format(",{}={}", word, glob);
-  };
-  addGlobs("callsin", calls.included);
-  addGlobs("callsskip", calls.excluded);
-  addGlobs("loader", calls.loaders);
-  if (calls.node_budget != CallOptions().node_budget) {
-    text += fmt::format(",callnodes={}", calls.node_budget);
-  }
-  if (calls.counts_allocations) text += ",countallocations";
-  if (calls.changes_running_loops) text += ",runningloops";
-  return text;
+std::string asTyped(const Option& option, const std::string& value) {
+  return absl::StrReplaceAll(namesOf(option.flag), {{",", "/"}}) + " " + value;
 }
 
-std::string sourceOptions(const RecordingOptions& options) {
-  const auto has = [&](const char* event) { return std::ranges::count(options.events, event) > 0; };
-  std::string text;
-  if (options.wall_interval) text += ",wall=" + formatExactly(*options.wall_interval);
-  if (options.allocation_interval) {
-    text += fmt::format(",{}={}", has("live") ? "live" : "alloc", *options.allocation_interval);
+// The flag's value in the agent's syntax, where it holds no comma.
+std::string agentValue(const Option& option, const std::string& value) {
+  if (value.empty()) throw OptionError("give a value");
+  if (option.flag.comma == Flag::Comma::Wildcard) return absl::StrReplaceAll(value, {{",", "?"}});
+  if (option.flag.comma == Flag::Comma::Separator) return value;
+  if (!option.flag.needs_unit || value.ends_with('s')) return FilePattern::escaped(value);
+  // The agent may take an interval of 1m for a megabyte.
+  const Duration time = options::parseTimeOrZero(value, Duration(1));
+  if (time == Duration(0)) return "0";
+  if (!absl::ascii_isalpha(value.back())) throw OptionError("give a unit, as in 500us or 10ms");
+  return formatExactly(time);
+}
+
+// The agent's `wall=` replaces the usual event and `--wall` adds to it, so the events are named.
+OptionItem eventsItem(const GivenFlags& flags) {
+  std::vector<std::string_view> names;
+  OptionItem item;
+  for (const auto& [option, value] : flags.values) {
+    if (option.word != "event") continue;
+    names.emplace_back(value);
+    item.typed = asTyped(option, fmt::to_string(fmt::join(names, ",")));
   }
-  // Alone, `lock` would take the interval for its threshold.
-  if (options.lock_threshold || has("lock")) {
-    text += fmt::format(
-        ",lock={}",
-        options.lock_threshold.value_or(Duration(findEventKind(kLockEvent)->setting.usual))
-            .count());
+  for (const EventKind& kind : eventKinds()) {
+    const bool is_usual = !flags.implies_calls || kind.setting.takes_call_options;
+    if (names.empty() && is_usual) names.push_back(kind.name);
   }
-  if (options.forces_collection) text += ",livegc";
-  for (std::string glob : options.threads) {
-    std::ranges::replace(glob, ',', '?');  // It would end the option.
-    text += ",thread=" + glob;
+  for (const auto& [option, value] : flags.values) {
+    if (option.word.empty()) names.push_back(option.event->name);
   }
-  return text;
+  item.text = fmt::format("event={}", fmt::join(names, "+"));
+  return item;
+}
+
+// `--alloc` with `-e live` tunes that event, which shares the option, and adds no other.
+std::string_view wordFor(const Option& option, const AgentOptions& chosen) {
+  for (const ChosenEvent& event : chosen.events) {
+    if (option.event != nullptr && event.kind->setting.option == option.word)
+      return event.kind->name;
+  }
+  return option.word;
+}
+
+std::vector<OptionItem> itemsOf(const GivenFlags& flags) {
+  std::vector<OptionItem> items{{.text = "start", .typed = ""}, eventsItem(flags)};
+  const AgentOptions chosen = parseAgentOptions(items);
+  // To the tool, the interval is one time for all events that follow it, and never a threshold.
+  const auto isInterval = [](const auto& given) { return given.first.word == "interval"; };
+  if (chosen.followsInterval() && std::ranges::none_of(flags.values, isInterval)) {
+    items.push_back({.text = "interval=" + formatExactly(chosen.interval), .typed = ""});
+  }
+  for (const auto& [kind, usual] : chosen.events) {
+    if (kind->setting.kind != EventSetting::Kind::Threshold) continue;
+    items.push_back({.text = fmt::format("{}={}", kind->name, usual), .typed = ""});
+  }
+  for (const auto& [option, value] : flags.values) {
+    if (option.word.empty() || option.word == "event") continue;
+    OptionItem item{.text = std::string(wordFor(option, chosen)), .typed = asTyped(option, value)};
+    try {
+      if (!option.value.empty()) item.text += "=" + agentValue(option, value);
+    } catch (const OptionError& error) {
+      throw badOption(item.typed, error.what());
+    }
+    items.push_back(std::move(item));
+  }
+  return items;
 }
 
 }  // namespace
 
-std::string agentOptions(const RecordingOptions& options) {
-  std::string text = "start,event=";
-  const char* usual = options.calls == CallOptions() ? "cpu" : "calls";
-  text += options.events.empty() ? usual : fmt::to_string(fmt::join(options.events, "+"));
-  if (options.counts_events) text += "+counters";
-  text += ",interval=" + formatExactly(options.interval) + sourceOptions(options);
-  if (options.duration) text += ",timeout=" + formatExactly(*options.duration);
-  if (options.depth) text += fmt::format(",jstackdepth={}", *options.depth);
-  if (!options.clock.empty()) text += ",clock=" + options.clock;
-  if (options.code_limit == 0) text += ",nocode";
-  if (options.code_limit > 0) text += fmt::format(",codelimit={}", *options.code_limit);
-  if (options.keeps_arguments) text += ",keeparguments";
-  return text + callOptions(options.calls);
+void GivenFlags::add(const Option& option, std::string_view value) {
+  const std::string list(value);
+  if (option.flag.comma != Flag::Comma::Separator || list.empty()) {
+    values.emplace_back(option, list);
+  } else {
+    for (const auto part : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
+      values.emplace_back(option, absl::StripAsciiWhitespace(part));
+    }
+  }
+  implies_calls |= option.flag.implies_calls;
 }
 
-AgentOptions parseRecording(const RecordingOptions& options) {
+AgentRequest requestOf(const GivenFlags& flags) {
   try {
-    return parseAgentOptions(agentOptions(options));
+    const std::vector<OptionItem> items = itemsOf(flags);
+    AgentRequest request{.words = "", .options = parseAgentOptions(items)};
+    for (const OptionItem& item : items) {
+      // The tool asks for that apart, and waits for the compilers before the start.
+      if (item.text == "recompile") continue;
+      request.words.append(request.words.empty() ? "" : ",") += item.text;
+    }
+    return request;
   } catch (const OptionError& error) {
     throw UsageError(std::string(error.what()) + ".");
   }
 }
 
-std::string describeEvents(const RecordingOptions& options) {
-  const AgentOptions parsed = parseRecording(options);
-  std::vector<std::string> names;
-  if (parsed.has(kCpuEvent)) names.push_back("CPU every " + formatDuration(options.interval));
-  for (const PerfEvent& event : parsed.perf_events) names.push_back(event.name);
-  if (parsed.has(kWallEvent))
-    names.push_back("wall time every " + formatDuration(Duration(parsed.settingOf(kWallEvent))));
-  if (parsed.has(kAllocEvent)) names.emplace_back("allocations");
-  if (parsed.has(kLiveEvent)) {
-    names.emplace_back(parsed.forces_collection ? "live objects (with a full collection at the end)"
-                                                : "live objects");
+std::string namesOf(const Flag& flag) {
+  return fmt::format("{}--{}", flag.letter == 0 ? "" : fmt::format("-{},", flag.letter), flag.name);
+}
+
+std::string describeEvents(const AgentOptions& options) {
+  std::vector<std::string> names = options.eventNames();
+  for (std::string& name : names) {
+    const EventKind* kind = findEventKind(name);
+    if (kind == nullptr || kind->setting.kind != EventSetting::Kind::Interval) continue;
+    name += " every " + formatDuration(Duration(options.settingOf(name)));
   }
-  if (parsed.has(kLockEvent)) names.emplace_back("locks");
-  if (parsed.has(kCountersEvent)) names.emplace_back("counters");
-  if (parsed.callsEvent() != nullptr)
-    names.emplace_back(parsed.calls.is_timed ? "every call" : "call counts");
-  return fmt::to_string(fmt::join(names, " and "));
+  return fmt::format("{}{}", fmt::join(names, " and "),
+                     options.forces_collection ? " (live objects end with a full collection)" : "");
 }
 
 }  // namespace jloupe::tool

@@ -1,41 +1,35 @@
 #pragma once
 
-#include <chrono>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "common/options/agent_options.h"
-#include "tool/profile/units.h"
+#include "common/options/option_table.h"
+
+// Turns the flags of `record` and `start` into the agent's words.
 
 namespace jloupe::tool {
 
-// What to record, however the agent gets into the JVM.
-struct RecordingOptions {
-  std::vector<std::string> events;  // Empty for cpu, or for calls if `calls` says anything.
-  Duration interval = std::chrono::milliseconds(10);
-  std::optional<Duration> duration;
-  std::optional<int> depth;
-  std::string clock;                        // Empty for the best that works.
-  std::optional<std::uint64_t> code_limit;  // 0 for no machine code.
-  bool recompile = false;                   // Asked for apart, before the start.
-  CallOptions calls;
-  std::optional<Duration> wall_interval{};  // Each of these three adds its event.
-  std::optional<std::uint64_t> allocation_interval{};
-  std::optional<Duration> lock_threshold{};
-  bool counts_events = false;
-  std::vector<std::string> threads{};  // Globs.
-  bool forces_collection = false;
-  bool keeps_arguments = false;
+// The recording's flags on a command line, with their values as they were typed.
+struct GivenFlags {
+  std::vector<std::pair<Option, std::string>> values;
+  bool implies_calls = false;
+
+  void add(const Option& option, std::string_view value);
 };
 
-// In the agent's syntax, without a file: "start,event=cpu,interval=10ms".
-std::string agentOptions(const RecordingOptions& options);
+// What to record, however the agent gets into the JVM.
+struct AgentRequest {
+  std::string words;     // Without a file: "start,event=cpu,interval=10ms".
+  AgentOptions options;  // As the agent will parse the words.
+};
 
-// As the agent will see them. Throws UsageError.
-AgentOptions parseRecording(const RecordingOptions& options);
+// Throws UsageError, which names the flag.
+AgentRequest requestOf(const GivenFlags& flags);
 
-// "CPU every 10 ms", "CPU every 10 ms and page-faults"
-std::string describeEvents(const RecordingOptions& options);
+// "-i,--interval"
+std::string namesOf(const Flag& flag);
+
+// "cpu every 10 ms", "cpu every 10 ms and page-faults"
+std::string describeEvents(const AgentOptions& options);
 
 }  // namespace jloupe::tool

@@ -72,7 +72,8 @@ public final class UsesApi {
   static void makesMistakes() throws Exception {
     for (String command : new String[] {"stop", "dump", "start,nonsense", "start,jfrsync",
              "start,file=/no/such/folder/x.jfr", "status", "start", "start",
-             "dump,file=/no/such/x.html", "stop", "stop"})
+             "dump,file=/no/such/x.html", "stop", "stop", "start,file=no-calls.xml", "stop",
+             "status"})
       System.out.println(command + ": " + failureOf(() -> PROFILER.execute(command)).trim());
   }
 

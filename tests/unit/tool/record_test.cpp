@@ -1,21 +1,9 @@
 #include <csignal>
 
-#include "common/options/agent_options.h"
-#include "tool/launch/agent.h"
 #include "unit/tool/support.h"
 
 namespace jloupe::tool {
 namespace {
-
-TEST(Launch, TheAgentUnderstandsTheOptionsThatItIsGiven) {
-  const AgentOptions parsed = parseAgentOptions(
-      agentOptions({.interval = 250us, .duration = 1500ms, .depth = 99, .clock = "perf-user"}));
-  EXPECT_EQ(parsed.action, AgentOptions::Action::Start);
-  EXPECT_EQ(parsed.interval, 250us);
-  EXPECT_EQ(parsed.timeout, 1500ms);
-  EXPECT_EQ(parsed.max_depth, 99);
-  EXPECT_EQ(parsed.clock, ClockChoice::PerfUser);
-}
 
 // `jvm NAME` does what a JVM with the agent does: it writes a recording and lists it.
 class Record : public InFolder {
@@ -146,6 +134,11 @@ TEST_F(Record, AnotherFormatKeepsTheRecordingToo) {
   record("-o x.collapsed", "jvm first");
   EXPECT_EQ(read("x.collapsed"), "First.main 1\n");
   EXPECT_EQ(read("x.jfr"), read("../first"));
+  record("-o y.PB.gz", "jvm first");
+  EXPECT_THAT(read("y.PB.gz"), StartsWith("\x1f\x8b"));
+  EXPECT_EQ(read("y.jfr"), read("../first"));
+  record("-o z.txt", "jvm first");
+  EXPECT_THAT(read("z.txt"), HasSubstr("--- Execution profile ---"));
 }
 
 TEST_F(Record, StandardOutputCarriesOnlyTheResult) {

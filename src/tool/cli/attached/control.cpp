@@ -25,9 +25,15 @@ void sayWarnings(const RemoteRecording& recording) {
   if (!recording.problem.empty()) say(recording.problem);
 }
 
+bool hasOnlyCalls(const RemoteRecording& recording) {
+  return recording.has_calls && recording.samples == 0;
+}
+
 std::string describeContent(const RemoteRecording& recording) {
-  return fmt::format("{} in {}", formatCount(recording.samples, "sample"),
-                     formatDuration(recording.elapsed));
+  std::string content = formatCount(recording.samples, "sample");
+  if (recording.has_calls)
+    content = hasOnlyCalls(recording) ? "exact calls" : "exact calls and " + content;
+  return fmt::format("{} in {}", content, formatDuration(recording.elapsed));
 }
 
 // The path is the JVM's own if that opened the file, and may then be inside its container.
@@ -43,9 +49,10 @@ std::string describeStatus(pid_t jvm, const std::optional<RemoteRecording>& reco
     return fmt::format("{} is not being recorded. Its last recording has ended: {}, {}.", jvm,
                        recording->path, describeContent(*recording));
   }
-  return fmt::format("{} is being recorded to {}: {}, every {} by the {} clock.", jvm,
-                     recording->path, describeContent(*recording),
-                     formatDuration(recording->interval), recording->clock);
+  const std::string rate = fmt::format(", every {} by the {} clock",
+                                       formatDuration(recording->interval), recording->clock);
+  return fmt::format("{} is being recorded to {}: {}{}.", jvm, recording->path,
+                     describeContent(*recording), hasOnlyCalls(*recording) ? "" : rate);
 }
 
 }  // namespace
@@ -56,13 +63,12 @@ int run(const StartCommand& command) {
     throw UsageError("start writes only a JFR file.",
                      "Give -o NAME.jfr, and run `jloupe convert` on that at any time.");
   }
-  parseRecording(command.recording);
   const attach::RemoteAgent agent(attach::findJvm(command.jvm), findAgent());
-  if (command.recording.recompile) recompileAndWait(agent);
+  if (command.recording.options.recompile) recompileAndWait(agent);
   const Interruptions interruptions;
   const StartedRecording recording(agent, command.recording, destination.recording);
-  const std::optional<Duration> duration = command.recording.duration;
-  say(fmt::format("Recording {} from {} to {}{}.", describeEvents(command.recording),
+  const std::optional<Duration> duration = command.recording.options.timeout;
+  say(fmt::format("Recording {} from {} to {}{}.", describeEvents(command.recording.options),
                   agent.jvm().id(), recording.file().string(),
                   duration ? ", for " + formatDuration(*duration) : ""),
       fmt::format("To end it, run: jloupe stop {}", agent.jvm().id()));

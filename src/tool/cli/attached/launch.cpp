@@ -71,7 +71,7 @@ class Launch {
     EarlierRecording earlier(destination_.recording);
     std::optional<Progress> progress(
         fmt::format("Recording {} to {}. Ctrl-C ends the command and shows the result.",
-                    describeEvents(command_.recording), destination_.recording.string()));
+                    describeEvents(command_.recording.options), destination_.recording.string()));
     Child child(command_.command, environment, destination_.usesStdout());
     while (true) {
       const std::optional<int> status = child.wait(200ms);
@@ -117,7 +117,7 @@ class Launch {
   // Each agent stops by its own timeout. The files are read again only when they have grown, and
   // once more, in case that reading fell between an append and the header's update.
   bool timeIsUp(std::span<const std::string> files) {
-    const std::optional<Duration> duration = command_.recording.duration;
+    const std::optional<Duration> duration = command_.recording.options.timeout;
     if (!duration || files.empty() || Clock::now() - start_ < *duration) return false;
     const std::uintmax_t size = totalSize(files);
     if (std::exchange(checked_size_, size) != size) checks_ = 0;
@@ -151,7 +151,7 @@ class Launch {
 }  // namespace
 
 int recordWithAgent(const RecordCommand& command) {
-  requireEventsWork(command.recording);
+  requireEventsWork(command.recording.options);
   return Launch(command, planDestination(command)).run();
 }
 

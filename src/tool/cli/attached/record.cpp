@@ -29,7 +29,7 @@ void sayWhyFileStalled(const attach::RemoteAgent& agent) {
 
 // The agent keeps the time itself, so that a timed recording ends even if we are killed.
 void awaitEnd(const attach::RemoteAgent& agent, StartedRecording& recording,
-              const RecordingOptions& options, const Interruptions& interruptions) {
+              const AgentOptions& options, const Interruptions& interruptions) {
   const attach::Process& jvm = agent.jvm();
   const Clock::time_point start = Clock::now();
   Progress progress(
@@ -39,9 +39,9 @@ void awaitEnd(const attach::RemoteAgent& agent, StartedRecording& recording,
     const Duration elapsed = Clock::now() - start;
     progress.show(fmt::format("recording {}, {} s", jvm.id(), elapsed / 1s));
     if (recording.hasJustStalled()) sayWhyFileStalled(agent);
-    if (interruptions.await(50ms) || (options.duration && elapsed - 1s > *options.duration)) return;
+    if (interruptions.await(50ms) || (options.timeout && elapsed - 1s > *options.timeout)) return;
   }
-  if (options.duration && Clock::now() - start + 100ms > *options.duration) return;
+  if (options.timeout && Clock::now() - start + 100ms > *options.timeout) return;
   // The JVM may be on its way out, and then is best left alone.
   for (const attach::Deadline moment(500ms); !jvm.hasEnded() && moment.pause();) {
   }
@@ -72,12 +72,11 @@ bool stop(const attach::RemoteAgent& agent, StartedRecording& recording) {
 
 int recordRunningJvm(const RecordCommand& command) {
   const Destination destination = planDestination(command);
-  parseRecording(command.recording);
   const attach::RemoteAgent agent(attach::findJvm(command.target.front()), findAgent());
-  if (command.recording.recompile) recompileAndWait(agent);
+  if (command.recording.options.recompile) recompileAndWait(agent);
   std::optional<Interruptions> interruptions(std::in_place);
   StartedRecording recording(agent, command.recording, destination.recording);
-  awaitEnd(agent, recording, command.recording, *interruptions);
+  awaitEnd(agent, recording, command.recording.options, *interruptions);
   const bool stopped = stop(agent, recording);
   while (interruptions->await(0ms)) {  // A second Ctrl-C must not cost the summary.
   }

@@ -28,8 +28,8 @@ bool isDeleted(const Handle& file) {
 
 }  // namespace
 
-StartedRecording::StartedRecording(const attach::RemoteAgent& agent,
-                                   const RecordingOptions& options, const fs::path& wanted) {
+StartedRecording::StartedRecording(const attach::RemoteAgent& agent, const AgentRequest& request,
+                                   const fs::path& wanted) {
   const pid_t jvm = agent.jvm().id();
   const fs::path temporary = fs::path(wanted).replace_filename(attach::temporaryName());
   const Handle file(open(temporary.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
@@ -41,7 +41,7 @@ StartedRecording::StartedRecording(const attach::RemoteAgent& agent,
   try {
     // No name is reserved before the agent has agreed: it may refuse us for a tool that wants it.
     const fs::path likely = alternativeName(wanted, jvm, isInUse(wanted) ? 1 : 0);
-    at_start_ = agent.start(agentOptions(options), fs::absolute(likely), file);
+    at_start_ = agent.start(request.words, fs::absolute(likely), file);
     ReservedName name = reserveName(wanted, jvm);
     file_ = name.path;
     reservation_.emplace(std::move(name.reservation));

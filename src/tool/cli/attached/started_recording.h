@@ -16,7 +16,7 @@ class StartedRecording {
  public:
   // The file takes its name, and an earlier one is set aside, only once the agent has agreed.
   // Throws Failure.
-  StartedRecording(const attach::RemoteAgent& agent, const RecordingOptions& options,
+  StartedRecording(const attach::RemoteAgent& agent, const AgentRequest& request,
                    const std::filesystem::path& wanted);
 
   // NAME-PID.jfr if another JVM is recording to the wanted file.

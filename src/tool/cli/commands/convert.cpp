@@ -1,5 +1,6 @@
 #include "tool/cli/commands/convert.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "tool/analysis/quality/quality.h"
@@ -23,7 +24,8 @@ void refuseToOverwrite(const std::string& input, const std::string& output) {
 }  // namespace
 
 int run(const ConvertCommand& command) {
-  const Format& format = chooseFormat(command.format, command.output);
+  const Format& format = chooseFormat(command.format, command.output, false);
+  const Format& format_of_calls = chooseFormat(command.format, command.output, true);
   if (!format.takes_collapsed_options && command.options != CollapsedOptions()) {
     throw UsageError("--weight, --threads, --lines and --kinds are for collapsed output.",
                      fmt::format("Leave the option out for {}.", format.name));
@@ -34,7 +36,7 @@ int run(const ConvertCommand& command) {
   for (const std::string& input : inputs) refuseToOverwrite(input, command.output);
 
   jfr_import::Archive archive;
-  const Detail detail = command.options.threads ? Detail::Threads : format.detail;
+  const Detail detail = command.options.threads ? Detail::Threads : detailOf(format_of_calls);
   const Profile profile = format.keeps_all_events
                               ? loadJoined(command.files, command.code, &archive)
                               : loadMerged(command.files, command.code, command.filter, detail);
@@ -43,8 +45,11 @@ int run(const ConvertCommand& command) {
   for (const Warning& warning : inputWarnings(selection)) {
     if (!format.keeps_all_events || warning.code != "no-samples") say(warning.message);
   }
-  writeFile(format, {selection, archive, command.options, command.source, command.jip,
-                     command.output, inputs, command.text});
+  const bool has_calls = std::ranges::any_of(
+      profile.recordings, [](const Recording& each) { return each.calls.has_value(); });
+  writeFile(has_calls ? format_of_calls : format,
+            {selection, archive, command.options, command.source, command.jip, command.output,
+             inputs, command.text});
   return 0;
 }
 

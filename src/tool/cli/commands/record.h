@@ -11,7 +11,7 @@
 namespace jloupe::tool {
 
 struct RecordCommand {
-  RecordingOptions recording;
+  AgentRequest recording;
   std::string output = kDefaultFile;
   std::string format;
   SourceOptions source;

@@ -45,17 +45,17 @@ std::string suggestedCommand(const Selection& selection, std::span<const std::st
 }  // namespace
 
 Destination planDestination(const std::string& output, const std::string& format_name,
-                            const SourceOptions& source) {
+                            const SourceOptions& source, bool has_calls) {
   const std::filesystem::path path(output);
   const bool plain_name = format_name.empty() && output != "-" && !path.has_extension();
-  const Format& format = chooseFormat(plain_name ? "jfr" : format_name, output);
+  const Format& format = chooseFormat(plain_name ? "jfr" : format_name, output, has_calls);
   checkSourceOptions(format, source);
   Destination destination{path, output, &format, source};
   if (destination.usesStdout()) {
     destination.recording = kDefaultFile;
   } else if (format.keeps_all_events) {
     destination.conversion = nullptr;
-  } else if (path == destination.recording.replace_extension(".jfr")) {
+  } else if (destination.recording = stemOf(output) + ".jfr"; path == destination.recording) {
     throw UsageError(fmt::format("{} is the recording's own name.", output),
                      fmt::format("Give the {} output another extension.", format.name));
   }
@@ -66,9 +66,10 @@ Destination planDestination(const std::string& output, const std::string& format
 }
 
 Destination planDestination(const RecordCommand& command) {
-  Destination destination = planDestination(command.output, command.format, command.source);
-  if (destination.conversion != nullptr && destination.conversion->needs_calls &&
-      parseRecording(command.recording).callsEvent() == nullptr) {
+  const bool has_calls = command.recording.options.callsEvent() != nullptr;
+  Destination destination =
+      planDestination(command.output, command.format, command.source, has_calls);
+  if (destination.conversion != nullptr && destination.conversion->needs_calls && !has_calls) {
     throw UsageError(fmt::format("{} holds exact calls.", destination.conversion->name),
                      "Add -e calls, or choose another format, such as -o report.html.");
   }
@@ -100,7 +101,8 @@ void presentResult(std::span<const std::string> files, const Destination& destin
     if (path != "-" && !destination.is_quiet) say("Wrote " + path);
   };
   if (format != nullptr) write(*format, destination.output);
-  for (const auto& [name, path] : destination.jip.reports) write(chooseFormat(name, path), path);
+  for (const auto& [name, path] : destination.jip.reports)
+    write(chooseFormat(name, path, true), path);
   if (destination.is_quiet) return;
 
   ViewOptions options;

@@ -24,7 +24,7 @@ struct Destination {
 
 // These throw unless all of it can be written.
 Destination planDestination(const std::string& output, const std::string& format_name,
-                            const SourceOptions& source = {});
+                            const SourceOptions& source = {}, bool has_calls = false);
 Destination planDestination(const RecordCommand& command);
 
 // With the recording under another name, and the output that is made from it beside that.

@@ -30,12 +30,11 @@ std::optional<int> exportAndJoin(XctraceRun& xctrace, const RecordCommand& comma
   const std::array files = {xctrace.exportTable(xctrace::xpathOf(*table)), contents_file};
   const Profile profile = loadJoined(files, std::array{xctrace.codeLog()});
   Filter filter;
-  filter.to = command.recording.duration;
+  filter.to = command.recording.options.timeout;
   const std::string recording = name->path;
   EarlierRecording earlier(recording);
   name.reset();  // No output goes to a reserved name.
-  writeFile(chooseFormat("jfr", recording),
-            {Selection(profile, filter), {}, {}, {}, {}, recording, {}});
+  writeFile(formatNamed("jfr"), {Selection(profile, filter), {}, {}, {}, {}, recording, {}});
   return runs.front().exit_status;
 }
 

@@ -10,7 +10,7 @@
 namespace jloupe::tool {
 
 struct StartCommand {
-  RecordingOptions recording;
+  AgentRequest recording;
   std::string output = kDefaultFile;
   std::string jvm;
 };

@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "common/events/catalog.h"
 #include "common/jvm/thread_state.h"
-#include "tool/cli/formats.h"
+#include "common/options/formats.h"
 #include "tool/cli/syntax/self_description.h"
 #include "tool/export/views.h"
 
@@ -20,10 +21,13 @@ Offers offersIn(const Table& table) {
 
 Offers valuesOf(const std::string& option) {
   if (option == "--view") return offersIn(views());
-  if (option == "--format") return offersIn(formats());
+  if (option == "--format") return offersIn(kFormats);
   if (option == "--state") return offersIn(kThreadStates);
-  if (option == "--event") return {"cpu", "wall", "alloc", "live", "lock", "calls", "counts"};
-  return {};
+  Offers events;
+  for (const EventKind& kind : eventKinds()) {
+    if (option == "--event" && kind.can_be_chosen) events.emplace_back(kind.name);
+  }
+  return events;
 }
 
 Offers offersAfter(const CLI::App& app, std::span<const std::string> before, bool wants_option) {

@@ -39,14 +39,14 @@ void describeConvert(CLI::App& app, ConvertCommand& command) {
   addValue(app, "--jip-properties", "FILE",
            "Lay out jip-text and jip-xml as a profile.properties says",
            [&command](const auto& path) {
-             CallOptions only_for_recording;
+             GivenFlags only_for_recording;
              command.jip = readJipProperties(path, only_for_recording).layout;
            });
   app.add_flag("--keep-arguments", command.filter.keeps_arguments,
                "For jfr: keep arguments, properties and all other text, secrets included");
   addCodeLogs(app, command.code);
   addFilter(app, command.filter);
-  app.footer(describeRows("Formats", formats()));
+  app.footer(describeRows<Format>("Formats", kFormats));
 }
 
 }  // namespace

@@ -63,21 +63,20 @@ fs::path findAgent() {
   return agent;
 }
 
-void requireEventsWork(const RecordingOptions& options) {
-  const AgentOptions parsed = parseRecording(options);
+void requireEventsWork(const AgentOptions& options) {
   try {
-    chooseSetups(parsed.perf_events);
+    chooseSetups(options.perf_events);
   } catch (const std::runtime_error& error) {
     throw Failure(error.what());
   }
 }
 
 std::vector<std::string> withAgent(std::vector<std::string> environment, const std::string& program,
-                                   const fs::path& agent, const RecordingOptions& options,
+                                   const fs::path& agent, const AgentRequest& request,
                                    const fs::path& file, const JvmReports& reports) {
   // The paths travel in variables of their own, where no comma or space can be misread.
   const std::string words =
-      agentOptions(options) + ",file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}";
+      request.words + ",file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}";
   const std::string option =
       mayStartOpenJ9(program, environment) ? byAgentPath(agent, words) : byXrun(agent, words);
   const std::string earlier = take(environment, "JAVA_TOOL_OPTIONS=");

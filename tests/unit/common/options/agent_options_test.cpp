@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "common/options/file_pattern.h"
+#include "common/options/option_table.h"
 
 namespace jloupe {
 namespace {
@@ -85,7 +86,7 @@ TEST(Options, EachWordSetsItsOwnField) {
   EXPECT_EQ(options.max_depth, 65535);
   EXPECT_EQ(options.signal, 40);
   EXPECT_EQ(options.file, "a=%n.csv");
-  EXPECT_EQ(options.output.format, OutputOptions::Format::Collapsed);
+  EXPECT_EQ(options.output.format, &formatNamed("collapsed"));
   EXPECT_TRUE(options.shared);
   EXPECT_EQ(options.manifest, "m");
   EXPECT_EQ(options.timeout, 2h);
@@ -105,6 +106,24 @@ TEST(Options, TheyMeanWhatTheyMeanToAsyncProfiler) {
   EXPECT_EQ(parseAgentOptions("event=itimer").clock, ClockChoice::Timer);
 }
 
+TEST(Options, ANumberMayHaveAFraction) {
+  EXPECT_EQ(parseAgentOptions("interval=1.25ms").interval, 1250us);
+  EXPECT_EQ(parseAgentOptions("timeout=.5").timeout, 500ms);
+  EXPECT_EQ(parseAgentOptions("chunksize=1.5k").chunk_size, 1536);
+}
+
+TEST(Options, APeriodIsNeverAThreshold) {
+  EXPECT_EQ(parseAgentOptions("event=lock,period=2ms").settingOf("lock"), 10'000);
+  EXPECT_EQ(parseAgentOptions("period=2ms,wall").settingOf("wall"), 2'000'000);
+}
+
+TEST(Options, ALabelTakesThePlaceholdersOfAPath) {
+  setenv("JLOUPE_TEST_HOST", "a,b", 1);
+  EXPECT_THAT(parseAgentOptions("label=host=%{JLOUPE_TEST_HOST},label=q=1=2%c3%%,label=e=").labels,
+              testing::ElementsAre(testing::Pair("host", "a,b"), testing::Pair("q", "1=2,3%"),
+                                   testing::Pair("e", "")));
+}
+
 TEST(Options, ARefusalSaysWhatToWrite) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"start,jfrsync", "async-profiler's \"jfrsync\""},
@@ -116,9 +135,9 @@ TEST(Options, ARefusalSaysWhatToWrite) {
       {"event=cycles:10", "from 100000"},
       {"event=r1+r2+r3+r4+r5+r6+r7+r8+r9", "at most 8"},
       {"clock=tsc", "use perf, perf-user or timer"},
-      {"interval=10", "100us or more"},
-      {"interval=1.5ms", "whole number"},
-      {"interval=-1ms", "whole number"},
+      {"interval=10", "at least 100us. A number without a unit is nanoseconds"},
+      {"interval=1.5.2ms", "give a number with ns"},
+      {"interval=-1ms", "give a number with ns"},
       {"interval", "interval=TIME"},
       {"file=", "file=PATH"},
       {"timeout=0", "above 0"},
@@ -131,6 +150,13 @@ TEST(Options, ARefusalSaysWhatToWrite) {
       {"signal=65", "0 to 64"},
       {"signal=15", "the JVM needs that signal"},
       {"shared=no", "no value"},
+      {"label=region", "a key, then ="},
+      {"label==eu", "a key, then ="},
+      {"label=a=1,label=a=2", "has a value already"},
+      {"label=thread=x", "Choose another key"},
+      {"label=a=" + std::string(5000, 'x'), "4,096 bytes"},
+      {"callsin=a.*", "need the event calls or counts"},
+      {"=1", "no option \"\""},
       {"start,stop", "only one"},
       {"jfr,collapsed", "only one"},
       {"loop=1h", "%t or %n"},
@@ -154,7 +180,8 @@ TEST(Options, TheReferencePageListsJustTheTablesWords) {
     if (is_option) documented.push_back(line.substr(3, line.find('`', 3) - 3));
   }
   std::vector<std::string> words;
-  for (const AgentOption& option : agentOptionTable()) {
+  for (const Option& option : optionTable()) {
+    if (option.word.empty()) continue;
     words.emplace_back(option.word);
     if (!option.value.empty()) words.back().append("=").append(option.value);
   }

@@ -1,0 +1,323 @@
+#include "common/options/option_table.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <limits>
+
+#include "common/options/file_pattern.h"
+#include "common/options/quantities.h"
+
+namespace jloupe {
+namespace {
+
+using namespace std::chrono_literals;
+using Action = AgentOptions::Action;
+using Comma = Flag::Comma;
+using Value = std::string_view;
+using options::parseInteger;
+using options::parseSize;
+using options::parseTime;
+
+constexpr int kLastSignal = 64;
+
+template <Action kAction>
+void setAction(AgentOptions& options, Value /*none*/) {
+  if (options.action != Action::None && options.action != kAction) {
+    throw OptionError("give only one action, such as start, stop or dump");
+  }
+  options.action = kAction;
+}
+
+void setFormat(AgentOptions& options, const Format& format) {
+  if (options.output.format != nullptr && options.output.format != &format) {
+    throw OptionError("give only one format, such as jfr or collapsed");
+  }
+  options.output.format = &format;
+}
+
+void setFormatOfWord(AgentOptions& options, Value word) {
+  setFormat(options, *std::ranges::find(kFormats, word, &Format::word));
+}
+
+void setTree(AgentOptions& options, Value /*none*/) {
+  setFormat(options, formatNamed("html"));
+  options.output.opens_on_tree = true;
+}
+
+template <std::optional<int> OutputOptions::*kRows>
+void setTextRows(AgentOptions& options, Value value) {
+  setFormat(options, formatNamed("text"));
+  options.output.*kRows =
+      value.empty() ? 0 : parseInteger(value, 0, std::numeric_limits<int>::max());
+}
+
+// async-profiler writes packages with slashes.
+std::string framesLike(Value pattern) {
+  std::string glob(pattern);
+  std::ranges::replace(glob, '/', '.');
+  return glob;
+}
+
+std::chrono::nanoseconds parseInterval(Value value) {
+  const std::chrono::nanoseconds interval = parseTime(value, 1ns);
+  if (interval < AgentOptions::kShortestInterval) {
+    const bool is_bare = !value.ends_with('s');
+    throw OptionError(std::string("give at least 100us") +
+                      (is_bare ? ". A number without a unit is nanoseconds" : ""));
+  }
+  return interval;
+}
+
+// The JVM installs its handlers for some of these only after the agent has loaded, and would then
+// take each sample for an order to dump its threads or to exit.
+void setSignal(AgentOptions& options, Value value) {
+  constexpr std::array kOfTheJvm{SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP,
+                                 SIGABRT, SIGBUS,  SIGFPE,  SIGSEGV, SIGUSR2,
+                                 SIGPIPE, SIGTERM, SIGCHLD, SIGXFSZ, SIGSYS};
+  options.signal = parseInteger(value, 0, kLastSignal);
+  if (std::ranges::count(kOfTheJvm, options.signal) > 0) {
+    throw OptionError("the JVM needs that signal. Leave the option out, or try signal=27");
+  }
+}
+
+std::uint64_t parseSetting(EventSetting::Kind kind, Value value) {
+  if (kind == EventSetting::Kind::Interval) return parseInterval(value).count();
+  if (kind == EventSetting::Kind::Threshold) return options::parseTimeOrZero(value, 1ns).count();
+  const std::uint64_t size = parseSize(value);
+  if (size < 1024 || size > 1 << 30) throw OptionError("give a size from 1k to 1g");
+  return size;
+}
+
+void tune(AgentOptions& options, const EventSetting& setting, Value value) {
+  for (ChosenEvent& event : options.events) {
+    if (event.kind->setting.option == setting.option)
+      event.setting = parseSetting(setting.kind, value);
+  }
+}
+
+void choose(AgentOptions& options, const EventKind& kind) {
+  if (options.has(kind.name)) return;
+  if (kind.setting.takes_call_options) {
+    if (options.calls.is_timed) return;  // Timed calls are counted too.
+    options.calls.is_timed = kind.unit == Unit::Nanoseconds;
+    std::erase_if(options.events, [](auto& old) { return old.kind->setting.takes_call_options; });
+  }
+  ChosenEvent added{.kind = &kind, .setting = kind.setting.usual};
+  for (const ChosenEvent& old : options.events) {
+    if (old.kind->setting.option == kind.setting.option) added.setting = old.setting;
+  }
+  options.events.insert(std::ranges::upper_bound(options.events, &kind, {}, &ChosenEvent::kind),
+                        added);
+}
+
+void addEvent(AgentOptions& options, Value name) {
+  if (name == "ctimer" || name == "itimer") {
+    options.clock = ClockChoice::Timer;
+    name = kCpuEvent;
+  }
+  const EventKind* kind = findEventKind(name);
+  if (kind != nullptr && kind->can_be_chosen) return choose(options, *kind);
+  PerfEvent event = parsePerfEvent(name);
+  std::erase_if(options.perf_events, [&](const PerfEvent& old) { return old.name == event.name; });
+  if (options.perf_events.size() == PerfEvent::kMostAtOnce) {
+    throw OptionError("give at most " + std::to_string(PerfEvent::kMostAtOnce) + " perf events");
+  }
+  options.perf_events.push_back(std::move(event));
+}
+
+void setEvents(AgentOptions& options, Value list) {
+  options.events.clear();
+  options.perf_events.clear();
+  options.calls.is_timed = false;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find('+', start), list.size());
+    addEvent(options, list.substr(start, end - start));
+    start = end + 1;
+  }
+}
+
+void setPeriod(AgentOptions& options, Value value) {
+  options.interval = parseInterval(value);
+  for (ChosenEvent& event : options.events) {
+    if (event.kind->setting.follows_interval) event.setting = options.interval.count();
+  }
+}
+
+// As in async-profiler, it is in the unit of the event where there is just one.
+void setInterval(AgentOptions& options, Value value) {
+  if (options.followsInterval()) return setPeriod(options, value);
+  const bool has_time_unit = value.ends_with('s');
+  for (const ChosenEvent& event : options.events) {
+    const EventSetting& setting = event.kind->setting;
+    if (!options.perf_events.empty() || setting.kind == EventSetting::Kind::None) continue;
+    if (setting.kind != EventSetting::Kind::Size || !has_time_unit) {
+      return tune(options, setting, value);
+    }
+  }
+  if (!has_time_unit && options.perf_events.size() == 1) {
+    PerfEvent& event = options.perf_events.front();
+    if (!event.kind.is_time) {
+      event = parsePerfEvent(event.name + ":" + std::to_string(parseSize(value)));
+      return;
+    }
+  }
+  setPeriod(options, value);
+}
+
+void setClock(AgentOptions& options, Value value) {
+  for (const ClockChoice clock : {ClockChoice::Perf, ClockChoice::PerfUser, ClockChoice::Timer}) {
+    if (value != nameOf(clock)) continue;
+    options.clock = clock;
+    return;
+  }
+  throw OptionError("use perf, perf-user or timer");
+}
+
+// The file is written once a second, and %t tells only seconds apart.
+std::chrono::nanoseconds parseFilePeriod(Value value) {
+  const std::chrono::nanoseconds period = parseTime(value, 1s);
+  if (period < 1s) throw OptionError("give 1s or more");
+  return period;
+}
+
+std::string checkedPattern(Value value) {
+  const FilePattern pattern(value);
+  return std::string(value);
+}
+
+void addLabel(AgentOptions& options, Value value) {
+  constexpr std::size_t kMostBytes = 4096;  // Readers cut a longer string.
+  const std::string text = FilePattern(value).expand(0, std::time(nullptr));
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw OptionError("give a key, then = and a value, such as region=eu");
+  }
+  const std::string key = text.substr(0, equals);
+  if (std::ranges::count(kBuiltInLabelKeys, key) > 0) {
+    throw OptionError("jloupe sets the label \"" + key + "\" itself. Choose another key");
+  }
+  std::size_t bytes = text.size();
+  for (const auto& [old_key, old_value] : options.labels) {
+    if (old_key == key)
+      throw OptionError("the key \"" + key + "\" has a value already. Give it once");
+    bytes += old_key.size() + old_value.size();
+  }
+  if (bytes > kMostBytes) throw OptionError("keep the labels under 4,096 bytes in all");
+  options.labels.emplace_back(key, text.substr(equals + 1));
+}
+
+constexpr auto kTable = std::to_array<Option>({
+    {"start", "", setAction<Action::Start>},
+    {"resume", "", setAction<Action::Resume>},
+    {"stop", "", setAction<Action::Stop>},
+    {"dump", "", setAction<Action::Dump>},
+    {"status", "", setAction<Action::Status>},
+    {"check", "", setAction<Action::Check>},
+    {"totals", "", setAction<Action::Totals>},
+    {"list", "", setAction<Action::List>},
+    {"version", "", setAction<Action::Version>},
+    {"counters", "", [](AgentOptions& o, Value) { o.counters = true; }},
+    {"timeout", "TIME", [](AgentOptions& o, Value v) { o.timeout = parseTime(v, 1s); }, {.name = "duration", .letter = 'd', .help = "Stop recording after this long. The program runs on"}},
+    {"event", "EVENT", setEvents, {.name = "event", .letter = 'e', .help = "One of the events below, or several. The first by default", .comma = Comma::Separator, .repeats = true}},
+    {"interval", "TIME", setInterval, {.name = "interval", .letter = 'i', .needs_unit = true}},
+    {"period", "TIME", setPeriod},
+    {"livegc", "", [](AgentOptions& o, Value) { o.forces_collection = true; }, {.name = "live-gc", .help = "End a recording of live objects with a full collection. It pauses the JVM"}},
+    {"thread", "GLOB", [](AgentOptions& o, Value v) { o.threads.emplace_back(v); }, {.name = "thread", .help = "Record only the threads with such a name", .comma = Comma::Wildcard, .repeats = true}},
+    {"filter", "", [](AgentOptions& o, Value) { o.filters_threads = true; }},
+    {"clock", "CLOCK", setClock, {.name = "clock", .help = "perf, perf-user or timer. By default the best that works"}},
+    {"alluser", "", [](AgentOptions& o, Value) { o.clock = ClockChoice::PerfUser; }},
+    {"jstackdepth", "N",
+     [](AgentOptions& o, Value v) {
+       o.max_depth = parseInteger(v, 1, AgentOptions::kLargestDepth);
+     }, {.name = "depth", .help = "The most frames in a stack", .usual = AgentOptions::kUsualDepth}},
+    {"signal", "N", setSignal},
+    {"codelimit", "SIZE", [](AgentOptions& o, Value v) { o.code_budget = parseSize(v); }, {.name = "code-limit", .help = "The most machine code to keep", .usual = AgentOptions::kUsualCodeBudget}},
+    {"nocode", "", [](AgentOptions& o, Value) { o.code_budget = 0; }, {.name = "no-code", .help = "Keep no machine code, so `annotate` shows no assembly"}},
+    {"recompile", "", [](AgentOptions& o, Value) { o.recompile = true; }, {.name = "recompile", .help = "Have a running JVM compile its old code again, for exact lines. It slows meanwhile"}},
+    {"keeparguments", "", [](AgentOptions& o, Value) { o.keeps_arguments = true; }, {.name = "keep-arguments", .help = "Keep the program's arguments and the values of properties, secrets included"}},
+    {"label", "KEY=VALUE", addLabel, {.name = "label", .help = "Put a label on the whole recording", .repeats = true}},
+    {"callsin", "GLOB", [](AgentOptions& o, Value v) { o.calls.included.emplace_back(v); }, {.name = "calls-in", .help = "Count these classes or methods: all but the JDK's by default", .comma = Comma::Separator, .repeats = true, .implies_calls = true}},
+    {"callsskip", "GLOB", [](AgentOptions& o, Value v) { o.calls.excluded.emplace_back(v); }, {.name = "calls-skip", .help = "Do not count these classes or methods", .comma = Comma::Separator, .repeats = true, .implies_calls = true}},
+    {"loader", "GLOB", [](AgentOptions& o, Value v) { o.calls.loaders.emplace_back(v); }, {.name = "loader", .help = "Count only in loaders of this class, superclass or name", .comma = Comma::Separator, .repeats = true, .implies_calls = true}},
+    {"callnodes", "N",
+     [](AgentOptions& o, Value v) {
+       o.calls.node_budget = parseInteger(v, 1, CallOptions::kLargestBudget);
+     }, {.name = "call-nodes", .help = "The most nodes in the call trees", .usual = CallOptions::kUsualBudget, .implies_calls = true}},
+    {"countallocations", "", [](AgentOptions& o, Value) { o.calls.counts_allocations = true; }, {.name = "count-allocations", .help = "Count every object that the counted methods allocate", .implies_calls = true}},
+    {"runningloops", "", [](AgentOptions& o, Value) { o.calls.changes_running_loops = true; }, {.name = "calls-in-loops", .help = "Count a class that is running a loop too. That loop stays slow until it ends", .implies_calls = true}},
+    {"file", "PATH",
+     [](AgentOptions& o, Value v) {
+       o.file = checkedPattern(v);
+       o.has_file = true;
+     }},
+    {"tree", "", setTree},
+    {"flat", "[N]", setTextRows<&OutputOptions::flat_rows>},
+    {"traces", "[N]", setTextRows<&OutputOptions::trace_rows>},
+    {"reverse", "", [](AgentOptions& o, Value) { o.output.is_reversed = true; }},
+    {"threads", "", [](AgentOptions& o, Value) { o.output.has_threads = true; }},
+    {"ann", "", [](AgentOptions& o, Value) { o.output.has_kinds = true; }},
+    {"samples", "", [](AgentOptions& o, Value) { o.output.weight = "intervals"; }},
+    {"total", "", [](AgentOptions& o, Value) { o.output.weight = "value"; }},
+    {"include", "GLOB",
+     [](AgentOptions& o, Value v) { o.output.included.push_back(framesLike(v)); }},
+    {"exclude", "GLOB",
+     [](AgentOptions& o, Value v) { o.output.excluded.push_back(framesLike(v)); }},
+    {"shared", "", [](AgentOptions& o, Value) { o.shared = true; }},
+    {"manifest", "PATH", [](AgentOptions& o, Value v) { o.manifest = checkedPattern(v); }},
+    {"loop", "TIME", [](AgentOptions& o, Value v) { o.loop = parseFilePeriod(v); }},
+    {"maxtotal", "SIZE", [](AgentOptions& o, Value v) { o.max_total = parseSize(v); }},
+    {"chunksize", "SIZE", [](AgentOptions& o, Value v) { o.chunk_size = parseSize(v); }},
+    {"chunktime", "TIME", [](AgentOptions& o, Value v) { o.chunk_time = parseFilePeriod(v); }},
+});
+
+std::vector<Option>::iterator rowOf(std::vector<Option>& table, std::string_view word) {
+  return std::ranges::find(table, word, &Option::word);
+}
+
+// An event with a setting is a word of the agent's, and so is the setting's option. The option is
+// also the tool's flag.
+void addRowsOf(const EventKind& kind, std::vector<Option>& table) {
+  const EventSetting& setting = kind.setting;
+  const bool is_size = setting.kind == EventSetting::Kind::Size;
+  const Flag flag{.name = setting.option,
+                  .help = setting.help,
+                  .usual = setting.follows_interval ? 0 : setting.usual,
+                  .needs_unit = !is_size};
+  const auto add = [&](const Option& row) { table.insert(rowOf(table, "livegc"), row); };
+  if (setting.kind == EventSetting::Kind::None) return add({.flag = flag, .event = &kind});
+  if (setting.option == "interval") {
+    rowOf(table, setting.option)->flag.help = setting.help;
+    rowOf(table, setting.option)->flag.usual = setting.usual;
+    return;
+  }
+  for (const std::string_view word : {kind.name, setting.option}) {
+    if (rowOf(table, word) != table.end()) continue;
+    add({.word = word,
+         .value = is_size ? "[SIZE]" : "[TIME]",
+         .flag = word == setting.option ? flag : Flag(),
+         .event = &kind});
+  }
+}
+
+}  // namespace
+
+void Option::apply(AgentOptions& options, std::string_view text) const {
+  if (event == nullptr) return parse(options, value.empty() ? word : text);
+  choose(options, *event);
+  if (!text.empty()) tune(options, event->setting, text);
+}
+
+std::vector<Option> optionTable() {
+  std::vector<Option> table(kTable.begin(), kTable.end());
+  for (const EventKind& kind : eventKinds()) {
+    if (kind.can_be_chosen && !kind.setting.option.empty()) addRowsOf(kind, table);
+  }
+  for (const Format& format : kFormats) {
+    if (format.word.empty()) continue;
+    table.insert(rowOf(table, "tree"), {.word = format.word, .parse = setFormatOfWord});
+  }
+  return table;
+}
+
+}  // namespace jloupe
