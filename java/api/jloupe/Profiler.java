@@ -65,7 +65,11 @@ public final class Profiler {
     run("resume," + Objects.requireNonNull(options));
   }
 
-  /** Stops recording. The samples stay until the next {@link #start}. */
+  /**
+   * Stops recording. The samples stay until the next {@link #start}.
+   *
+   * @throws UncheckedIOException if a {@code file} that was given at the start is not written
+   */
   public void stop() {
     run("stop");
   }
@@ -73,8 +77,8 @@ public final class Profiler {
   /**
    * Writes the samples so far, while recording or after it.
    *
-   * @param file its extension says the format: {@code .jfr}, {@code .html}, {@code .collapsed} or
-   *     {@code .otlp}. Any other gives text. HTML holds no source code
+   * @param file its extension says the format: {@code .jfr}, {@code .html}, {@code .pb.gz} or
+   *     another of {@code jloupe convert}. An unknown one gives text. HTML holds no source code
    * @throws IOException if it cannot be written
    */
   public void dump(Path file) throws IOException {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tool/cli/jmh_answers.h"
 #include "tool/cli/syntax/commands.h"
 #include "tool/cli/syntax/self_description.h"
 #include "tool/export/output.h"
@@ -55,6 +56,7 @@ std::function<int()> parseCommandLine(std::vector<std::string> words) {
   }
   if (words.front() == "--man") return printing(manPage(app));
   if (words.front() == "--complete") return printing(completions(app, std::span(words).subspan(1)));
+  if (words.front() == "--for-jmh") return printing(answerJmh(std::span(words).subspan(1)));
   if (words.front() == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");

@@ -7,8 +7,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import jloupe.Profiler;
 import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.results.AggregationPolicy;
@@ -18,20 +16,10 @@ import org.openjdk.jmh.results.ScalarResult;
 
 /** {@code -prof jloupe.jmh.Norm}: CPU time and counters of the whole JVM, per operation. */
 public final class Norm extends TrialProfiler {
-  /** Each is a name, a unit, and the counters above and below the line. */
-  private static final String[][] RATIOS = {
-      {"CPI", "clks/insn", "cycles", "instructions"},
-      {"IPC", "insns/clk", "instructions", "cycles"},
-      {"branch-miss-ratio", "misses/branch", "branch-misses", "branches"},
-      {"cache-miss-ratio", "misses/reference", "cache-misses", "cache-references"},
-      {"L1-dcache-miss-ratio", "misses/load", "L1-dcache-load-misses", "L1-dcache-loads"},
-      {"LLC-miss-ratio", "misses/load", "LLC-load-misses", "LLC-loads"},
-  };
-  private static final Pattern COUNTER =
-      Pattern.compile("\"counter\":\"(.*?)\",\"unit\":\"(\\w+)\",\"total\":(\\d+)");
-  private static final Pattern RATIO = Pattern.compile("\"(.*?)\":([^,]+)");
   private static final long NO_SAMPLING = 1_000_000_000;
 
+  /** Each is a name, a unit, and the counters above and below the line. */
+  private final List<String[]> ratios;
   private Map<String, Long> before;
 
   public Norm(String options) throws ProfilerException {
@@ -41,6 +29,11 @@ public final class Norm extends TrialProfiler {
   private Norm(Settings settings) throws ProfilerException {
     super("norm", settings);
     prepare(settings, new SharedRecording.Request("counters", NO_SAMPLING, ""), "CPU Counters");
+    try {
+      ratios = Xctrace.IS_USED ? Collections.emptyList() : Tool.ask("ratios");
+    } catch (IOException e) {
+      throw new ProfilerException(getClass().getName() + " cannot run: " + e.getMessage());
+    }
   }
 
   @Override
@@ -66,7 +59,7 @@ public final class Norm extends TrialProfiler {
     counts.forEach((name, count)
                        -> results.add(scalar(name, (double) count / operations,
                            name.endsWith("-time") ? "ns/op" : "#/op")));
-    for (String[] ratio : RATIOS) {
+    for (String[] ratio : ratios) {
       if (counts.containsKey(ratio[2]) && counts.getOrDefault(ratio[3], 0L) > 0)
         results.add(
             scalar(ratio[0], (double) counts.get(ratio[2]) / counts.get(ratio[3]), ratio[1]));
@@ -76,25 +69,16 @@ public final class Norm extends TrialProfiler {
 
   @Override
   List<Result<?>> resultsOf(Path fork, long operations) throws IOException {
-    String json = new Tool("report", fork.toString(), "--view=counters", "--json").run();
     List<Result<?>> results = new ArrayList<>();
-    for (Matcher row = COUNTER.matcher(json); row.find() && operations > 0;) {
-      results.add(scalar(row.group(1), Double.parseDouble(row.group(3)) / operations,
-          row.group(2).equals("nanoseconds") ? "ns/op" : "#/op"));
+    for (String[] row : Tool.ask("counters", fork)) {
+      double value = Double.parseDouble(row[2]);
+      boolean isTotal = row[3].equals("1");
+      if (!isTotal)
+        results.add(scalar(row[0], value, row[1]));
+      else if (operations > 0)
+        results.add(scalar(row[0], value / operations, row[1] + "/op"));
     }
-    String ratios = json.replaceAll("(?s).*\"ratios\":\\{(.*?)}.*", "$1");
-    for (Matcher ratio = RATIO.matcher(ratios); ratio.find();)
-      results.add(
-          scalar(ratio.group(1), Double.parseDouble(ratio.group(2)), unitOf(ratio.group(1))));
     return results;
-  }
-
-  private static String unitOf(String name) {
-    for (String[] ratio : RATIOS) {
-      if (ratio[0].equals(name))
-        return ratio[1];
-    }
-    return "insns/insn"; // A density.
   }
 
   private static Result<?> scalar(String name, double value, String unit) {

@@ -32,9 +32,7 @@ final class SharedRecording {
 
     @Override
     public String toString() {
-      // A lock's threshold would follow the interval.
-      String threshold = events.contains("lock") ? ",lock=10us" : "";
-      return "event=" + events + ",interval=" + interval + "ns" + threshold + options;
+      return "event=" + events + ",period=" + interval + "ns" + options;
     }
   }
 
@@ -88,7 +86,10 @@ final class SharedRecording {
   }
 
   private static void stopIfRunning() throws IOException {
-    if (!Profiler.getInstance().execute("status").contains("not active"))
-      Profiler.getInstance().stop();
+    try {
+      Profiler.getInstance().execute("stop");
+    } catch (IllegalStateException notRunning) {
+      // Another profiler of this run, or the benchmark itself, has stopped it.
+    }
   }
 }

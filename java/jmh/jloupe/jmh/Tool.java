@@ -28,6 +28,16 @@ final class Tool {
     return words;
   }
 
+  /** Asks {@code jloupe --for-jmh}, and returns the fields of each line of its answer. */
+  static List<String[]> ask(Object... question) throws IOException {
+    List<String[]> rows = new ArrayList<>();
+    for (String line : new Tool("--for-jmh").add(Arrays.asList(question)).run().split("\n")) {
+      if (line.indexOf('\t') >= 0) // A message has no tab.
+        rows.add(line.split("\t"));
+    }
+    return rows;
+  }
+
   /** Returns its messages and its output. */
   String run() throws IOException {
     Path output = Files.createTempFile("jloupe-", ".txt");

@@ -3,8 +3,6 @@ package jloupe.jmh;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.results.BenchmarkResultMetaData;
 
@@ -14,8 +12,6 @@ final class Xctrace {
   static final boolean IS_USED =
       Boolean.getBoolean(PROPERTY) || System.getProperty("os.name", "").startsWith("Mac");
 
-  private static final Pattern START = Pattern.compile("\"start\":(\\d+)");
-
   private final String template;
 
   Xctrace(Class<?> profiler, String template) throws ProfilerException {
@@ -23,7 +19,7 @@ final class Xctrace {
     if (Boolean.getBoolean(TrialProfiler.FORK_PROPERTY))
       return;
     try {
-      new Tool("--version").run();
+      Tool.ask("ratios"); // An older release fails here.
     } catch (IOException e) {
       throw new ProfilerException(
           profiler.getName() + " needs jloupe on the PATH here: " + e.getMessage());
@@ -40,9 +36,7 @@ final class Xctrace {
   /** The tool's options for the measurement iterations. xctrace has recorded all of the fork. */
   static List<String> measurementIn(Path recording, BenchmarkResultMetaData times, Window window)
       throws IOException {
-    Matcher start = START.matcher(
-        new Tool("report", recording.toString(), "--view=samples", "--top=1", "--json").run());
-    long millis = start.find() ? Long.parseLong(start.group(1)) / 1_000_000 : 0;
+    long millis = Long.parseLong(Tool.ask("start", recording).get(0)[1]);
     if (times == null || millis == 0 || times.getStopTime() <= millis)
       throw new IOException("The trace has no time in common with the measurement: " + recording);
     return window.options(

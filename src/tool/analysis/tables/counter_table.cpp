@@ -8,23 +8,16 @@
 namespace jloupe::tool {
 namespace {
 
-// Counters go by perf's names, Intel's or Apple's.
-struct RatioRule {
-  const char* name;
-  const char* meaning;
-  std::string_view part;
-  std::string_view whole;
-};
-
 constexpr auto kRatioRules = std::to_array<RatioRule>({
-    {"CPI", "cycles an instruction", "cycles", "instructions"},
-    {"IPC", "instructions a cycle", "instructions", "cycles"},
-    {"branch-miss-ratio", "of branches", "branch-misses", "branches"},
-    {"cache-miss-ratio", "of references", "cache-misses", "cache-references"},
-    {"L1-dcache-miss-ratio", "of loads", "L1-dcache-load-misses", "L1-dcache-loads"},
-    {"LLC-miss-ratio", "of loads", "LLC-load-misses", "LLC-loads"},
+    {"CPI", "cycles an instruction", "clks/insn", "cycles", "instructions"},
+    {"IPC", "instructions a cycle", "insns/clk", "instructions", "cycles"},
+    {"branch-miss-ratio", "of branches", "misses/branch", "branch-misses", "branches"},
+    {"cache-miss-ratio", "of references", "misses/reference", "cache-misses", "cache-references"},
+    {"L1-dcache-miss-ratio", "of loads", "misses/load", "L1-dcache-load-misses", "L1-dcache-loads"},
+    {"LLC-miss-ratio", "of loads", "misses/load", "LLC-load-misses", "LLC-loads"},
 });
 
+// Intel's and Apple's names for perf's counters.
 constexpr auto kOtherCounterNames = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"cycles", "Cycles"},
     {"cycles", "FIXED_CYCLES"},
@@ -53,11 +46,11 @@ const CounterRow* findCounter(const CounterTable& table, std::string_view name) 
 }
 
 void addRatios(CounterTable& table) {
-  for (const auto& [name, meaning, part, whole] : kRatioRules) {
+  for (const auto& [name, meaning, unit, part, whole] : kRatioRules) {
     const CounterRow* above = findCounter(table, part);
     const CounterRow* below = findCounter(table, whole);
     if (above == nullptr || below == nullptr || below->value == 0) continue;
-    table.ratios.push_back({name, meaning, shareOf(above->value, below->value)});
+    table.ratios.push_back({name, meaning, unit, shareOf(above->value, below->value)});
   }
   // Apple's ARM processors count the retired instructions of each kind.
   const CounterRow* all = findCounter(table, "instructions");
@@ -67,7 +60,7 @@ void addRatios(CounterTable& table) {
       continue;
     }
     table.ratios.push_back(
-        {row.name + " density", "of instructions", shareOf(row.value, all->value)});
+        {row.name + " density", "of instructions", "insns/insn", shareOf(row.value, all->value)});
   }
 }
 
@@ -108,6 +101,10 @@ void addReadings(const Selection& selection, CounterTable& table) {
 }
 
 }  // namespace
+
+std::span<const RatioRule> ratioRules() {
+  return kRatioRules;
+}
 
 CounterTable counterTable(const Selection& selection) {
   CounterTable table;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,9 +15,20 @@ struct CounterRow {
   std::uint64_t value = 0;
 };
 
+struct RatioRule {
+  const char* name;
+  const char* meaning;
+  const char* unit;        // As JMH's perfnorm writes it.
+  std::string_view part;   // The counter above the line, by perf's name.
+  std::string_view whole;  // The counter below the line.
+};
+
+std::span<const RatioRule> ratioRules();
+
 struct RatioRow {
   std::string name;
   std::string meaning;
+  std::string unit;
   double value = 0;
 };
 

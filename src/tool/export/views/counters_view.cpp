@@ -29,7 +29,7 @@ void countersText(const Selection& selection, const ViewOptions& options, Output
     out.print("{}\n", line(formatValue(row.value, row.unit), each, printable(row.name)));
   }
   if (!table.ratios.empty()) out.write("\n");
-  for (const auto& [name, meaning, value] : table.ratios) {
+  for (const auto& [name, meaning, unit, value] : table.ratios) {
     out.print("{:>16.4f}  {}, {}\n", value, printable(name), meaning);
   }
 
