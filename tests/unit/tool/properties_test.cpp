@@ -21,16 +21,17 @@ TEST_F(PropertiesFile, OfJipMeansTheSameHoweverItWasSaved) {
   for (const char* text : {"include=com.a,org.b\ntrack.object.alloc=on\n",
                            "\xef\xbb\xbfInclude = com.a, org.b\r\n\r\nTrack.Object.Alloc: ON",
                            "include=com.a;\\\r  org.b\rtrack.object.alloc\tyes\r"}) {
-    CallOptions calls;
-    readJipProperties(write("profile.properties", text), calls);
+    GivenFlags flags;
+    readJipProperties(write("profile.properties", text), flags);
+    const CallOptions calls = requestOf(flags).options.calls;
     EXPECT_THAT(calls.included, ElementsAre("com.a*", "org.b*")) << text;
     EXPECT_TRUE(calls.counts_allocations) << text;
   }
 }
 
 TEST_F(PropertiesFile, OfJipNamesTheLineOfABadValue) {
-  CallOptions calls;
-  EXPECT_THAT([&] { readJipProperties(write("profile.properties", "\noutput=pdf\n"), calls); },
+  GivenFlags flags;
+  EXPECT_THAT([&] { readJipProperties(write("profile.properties", "\noutput=pdf\n"), flags); },
               ThrowsMessage<Failure>(HasSubstr("line 2: output cannot be \"pdf\"")));
 }
 

@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <fstream>
 #include <sstream>
@@ -15,8 +16,16 @@ class RecordingFlags : public InFolder {
  protected:
   // What the agent makes of the flags, in a JVM that `record` starts.
   AgentOptions agentSees(const std::string& flags) {
-    const Outcome outcome = shell("jloupe record " + flags + " -- printenv JAVA_TOOL_OPTIONS");
-    const std::string option = attach::splitOptions(outcome.out).at(1);
+    const std::string environment = shell("jloupe record " + flags + " -- env -0").out;
+    std::map<std::string, std::string> variables;
+    for (const auto entry : absl::StrSplit(environment, '\0')) {
+      const std::pair<std::string, std::string> variable =
+          absl::StrSplit(entry, absl::MaxSplits('=', 1));
+      const auto& [name, value] = *variables.insert(variable).first;
+      if (name.starts_with("JLOUPE_LABEL_")) setenv(name.c_str(), value.c_str(), 1);
+    }
+    EXPECT_LT(variables["JAVA_TOOL_OPTIONS"].size(), 1024) << "JDK 8 would ignore it";
+    const std::string option = attach::splitOptions(variables["JAVA_TOOL_OPTIONS"]).at(1);
     const std::string words = option.substr(0, option.rfind(",file=%{"));
     return parseAgentOptions(words.substr(words.find(':') + 1));
   }
@@ -60,7 +69,8 @@ TEST_F(RecordingFlags, ChooseEventsAndTheirSettings) {
 }
 
 TEST_F(RecordingFlags, ALabelHoldsAnyText) {
-  const std::string text = "a,stop, \"b\" 'c' d=e\n100% %{HOME} %c \\ größe";
+  const std::string text =
+      "a,stop, \"b\" 'c' d=e\n100% %{HOME} %c \\ größe" + std::string(2000, 'x');
   write("../text", text);
   EXPECT_THAT(agentSees(R"sh(--label "my key=$(cat ../text)" --label e=)sh").labels,
               ElementsAre(Pair("my key", text), Pair("e", "")));

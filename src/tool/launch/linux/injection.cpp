@@ -1,5 +1,6 @@
 #include "tool/launch/linux/injection.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -28,6 +29,22 @@ std::string take(std::vector<std::string>& environment, std::string_view prefix)
   std::string value = entry == environment.end() ? "" : entry->substr(prefix.size());
   std::erase_if(environment, hasName);
   return value;
+}
+
+// Puts each label in a variable of its own, and returns the words that refer to those. JDK 8
+// silently ignores a JAVA_TOOL_OPTIONS of over 1,024 bytes.
+std::string moveLabels(const AgentRequest& request, std::vector<std::string>& environment) {
+  std::vector<std::string> words = absl::StrSplit(request.words, ',');
+  std::size_t number = 0;
+  for (std::string& word : words) {
+    if (!word.starts_with("label=")) continue;
+    const auto& [key, value] = request.options.labels.at(number);
+    const std::string variable = fmt::format("JLOUPE_LABEL_{}", number++);
+    take(environment, variable + "=");
+    environment.push_back(fmt::format("{}={}={}", variable, key, value));
+    word = "label=%{" + variable + "}";
+  }
+  return fmt::to_string(fmt::join(words, ","));
 }
 
 void requirePathWithout(char separator, const fs::path& agent) {
@@ -76,7 +93,7 @@ std::vector<std::string> withAgent(std::vector<std::string> environment, const s
                                    const fs::path& file, const JvmReports& reports) {
   // The paths travel in variables of their own, where no comma or space can be misread.
   const std::string words =
-      request.words + ",file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}";
+      moveLabels(request, environment) + ",file=%{JLOUPE_FILE},shared,manifest=%{JLOUPE_MANIFEST}";
   const std::string option =
       mayStartOpenJ9(program, environment) ? byAgentPath(agent, words) : byXrun(agent, words);
   const std::string earlier = take(environment, "JAVA_TOOL_OPTIONS=");
