@@ -110,6 +110,55 @@ TEST_P(Once, OpenTelemetrysClassesFindJloupesStacksAndNames) {
             "[" + kHostileName + " tid=7];App.main:3;" + kHostileName + " 5\n");
 }
 
+// It has every sampled event.
+const std::string kAllEvents = JLOUPE_SOURCE "/tests/release-0.1.0/samples.jfr.gz";
+
+TEST_P(Once, PprofAndOtlpHoldEveryEventAndState) {
+  if (jdk().version < 17) GTEST_SKIP() << "the reader needs JDK 17";
+  const auto report = [&](const Words& options) {
+    return nlohmann::json::parse(
+        run(Words{tool(), "report", kAllEvents, "--json"} + options).orThrow().out);
+  };
+  const auto pprof = [&](const Words& arguments) {
+    return run(Words{JLOUPE_GO, "tool", "pprof"} + arguments).orThrow().out;
+  };
+  const auto pprofTotal = [&](const Words& options) {
+    double total = 0;
+    const std::string top = pprof(Words{"-top", "-nodefraction=0"} + options + Words{"all.pb.gz"});
+    for (const auto& [method, times] : parsePprofTop(top)) total += times.first;
+    return total;
+  };
+  for (const char* file : {"all.pb.gz", "all.otlp"}) {
+    run({tool(), "convert", kAllEvents, "-o", file}).orThrow();
+  }
+  const nlohmann::json summary = report({});
+  EXPECT_EQ(pprofTotal({"-unit=ns"}), summary.at("total"));
+  EXPECT_EQ(pprofTotal({"-sample_index=samples"}), summary.at("samples"));
+  EXPECT_EQ(pprofTotal({"-sample_index=alloc", "-unit=B"}), report({"-e", "alloc"}).at("total"));
+  EXPECT_EQ(pprofTotal({"-sample_index=wall", "-unit=ns", "-tagfocus=state=^running$"}),
+            report({"--state", "running"}).at("total"));
+  EXPECT_THAT(pprof({"-tags", "-sample_index=alloc", "all.pb.gz"}), HasSubstr(" class: Total "));
+
+  Words expected;
+  for (const std::string event : summary.at("events")) {
+    if (event == "wall") continue;
+    expected.push_back(event + " null " + report({"-e", event}).at("total").dump());
+  }
+  const nlohmann::json states = report({"--view", "labels", "--by", "state"}).at("rows");
+  for (const nlohmann::json& row : states) {
+    expected.push_back("wall " + row.at("value").get<std::string>() + " " + row.at("total").dump());
+  }
+  const Outcome read =
+      run({jdk().tool("java"), "-XX:TieredStopAtLevel=1", "-cp",
+           std::string("readers:" JLOUPE_PEERS "/*"), "OtlpProfiles", "all.otlp", "state"})
+          .orThrow();
+  EXPECT_GT(states.size(), 1);
+  EXPECT_THAT(linesOf(read.out), UnorderedElementsAreArray(expected));
+
+  run({tool(), "convert", kAllEvents, "-e", "wall", "-o", "wall.pb.gz"}).orThrow();
+  EXPECT_THAT(pprof({"-raw", "wall.pb.gz"}), HasSubstr("\nsamples/count wall/nanoseconds\n"));
+}
+
 TEST_P(Once, JfrconvsCollapsedStacksAreReadAsTheRecordingIs) {
   const Samples samples = record(kThreeSharesAt1Ms).samples.in("ThreeShares.seventy");
   run({jdk().tool("java"), "-jar", std::string(JLOUPE_PEERS "/jfr-converter.jar"), "--threads",

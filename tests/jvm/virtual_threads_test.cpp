@@ -65,6 +65,13 @@ TEST_P(OnJdk21AndLater, WaitsAndAllocationsOfVirtualThreadsAreTheirOwn) {
   EXPECT_GT(allocations.on("allocator").in("VirtualWaits.allocate").weight(),
             0.9 * allocations.weight());
   EXPECT_GT(allocations.weight(), 100e6);
+  const auto threadsWith = [&](const std::string& label) {
+    return run({tool(), "report", "-e", "alloc", "--view", "threads", "--label", label})
+        .orThrow()
+        .out;
+  };
+  EXPECT_THAT(threadsWith("virtual=true"), testing::HasSubstr(" allocator\n"));
+  EXPECT_THAT(threadsWith("virtual="), testing::Not(testing::HasSubstr(" allocator\n")));
 }
 
 TEST_P(OnJdk21AndLater, AnAgentWithNoOptionsStillPreparesTheCode) {

@@ -54,6 +54,20 @@ pageTest("each name makes the trip through the URL", report, async (page) => {
   }
 });
 
+pageTest("labels stay text in the menu, the filter and the URL", report, async (page) => {
+  for (const [i, name] of NAMES.entries()) {
+    await page.getByLabel("Label", { exact: true }).selectOption("thread");
+    await assertNoMarkup(page);
+    const label = `${name} (${NAMES.length - i})`;
+    await page.getByLabel("Value", { exact: true }).selectOption({ label });
+    await reload(page);
+    assert.equal(await page.locator(".chip").textContent(), `thread = ${name}`);
+    assert.equal(await valueOf(page.locator(".summary")), NAMES.length - i);
+    await assertNoMarkup(page);
+    await page.locator(".chip").click();
+  }
+});
+
 pageTest("a diff keeps them too", "diff.html", async (page) => {
   assert.ok((await hover(page, 1, 0.1)).startsWith(NAMES[0]));
   await show(page, "Self");

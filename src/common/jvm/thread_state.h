@@ -34,6 +34,10 @@ inline constexpr auto kThreadStates = std::to_array<ThreadStateRow>({
     {ThreadState::Waiting, "waiting", "STATE_WAITING"},
 });
 
+constexpr bool isOffCpu(ThreadState state) {
+  return state != ThreadState::Running && state != ThreadState::Unknown;
+}
+
 constexpr const char* stateName(ThreadState state) {
   return state == ThreadState::Unknown ? "unknown"
                                        : kThreadStates.at(static_cast<std::size_t>(state)).name;

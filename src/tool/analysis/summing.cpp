@@ -100,9 +100,17 @@ void SampleSummer::chooseStandIns(const Profile& profile) {
   while (stand_ins_.size() < profile.threads.size()) {
     const ThreadId id = stand_ins_.nextId();
     const Thread& thread = profile.threads[id];
-    const ThreadKey key(
-        thread.name, thread.role, matches_.passes(id), merges_processes_ ? 0 : thread.os_id,
-        merges_processes_ ? ProcessKey() : processOf(profile.recordings[thread.recording]));
+    const Recording& recording = profile.recordings[thread.recording];
+    ThreadKey key{.name = thread.name,
+                  .role = thread.role,
+                  .labels = thread.labels,
+                  .passes = matches_.passes(id),
+                  .open_keys = matches_.openKeys(id)};
+    if (!merges_processes_) {
+      key.os_id = thread.os_id;
+      key.process = processOf(recording);
+    }
+    if (detail_ != Detail::Stacks) key.recording_labels = recording.labels;
     stand_ins_.add(first_threads_.try_emplace(key, id).first->second);
   }
 }

@@ -14,8 +14,8 @@ namespace jloupe::tool {
 
 // What must tell samples apart after they are summed.
 enum class Detail : std::uint8_t {
-  Stacks,    // The stack, and the thread's name and role.
-  Threads,   // Also the thread's id and process.
+  Stacks,    // The stack, the sample's own labels, and the thread's name and role.
+  Threads,   // Also the thread's id, its process and its recording's labels.
   Timeline,  // Also the time and the instruction, for as long as there is room.
   Samples,   // Nothing is summed.
   Events,    // Nothing is summed, and the profile has its timed events.
@@ -41,10 +41,22 @@ class SampleSummer {
 
  private:
   struct Progress {
-    std::size_t taken = 0;   // Samples, as is the next.
+    std::size_t taken = 0;   // How many samples were taken over.
     std::size_t summed = 0;  // How many the last summing left.
   };
-  using ThreadKey = std::tuple<std::string, ThreadRole, bool, std::uint64_t, ProcessKey>;
+  // Threads with equal keys are summed as one.
+  struct ThreadKey {
+    std::string name;
+    ThreadRole role{};
+    LabelSetId labels{};
+    bool passes = false;
+    SampleMatcher::KeyBits open_keys = 0;
+    std::uint64_t os_id = 0;
+    ProcessKey process{};
+    LabelMap recording_labels{};
+
+    auto operator<=>(const ThreadKey&) const = default;
+  };
 
   void noteCoarseCode(Profile& profile);
   void chooseStandIns(const Profile& profile);

@@ -5,6 +5,7 @@
 #include <protozero/pbf_builder.hpp>
 #include <variant>
 
+#include "tool/analysis/query/sample_labels.h"
 #include "tool/export/protobuf_tables.h"
 
 namespace jloupe::tool {
@@ -47,90 +48,129 @@ enum class StackField : Tag { LocationIndices = 1 };
 enum class KeyValueField : Tag { Key = 1, Value = 2 };  // Of KeyValueAndUnit too.
 enum class AnyValueField : Tag { String = 1, Int = 3 };
 
-using AnyValue = std::variant<std::string_view, std::uint64_t>;
+using AnyValue = std::variant<std::string, std::uint64_t>;
 
-struct Process {
+// The recordings of one process that have the same labels.
+struct Resource {
   std::vector<const Recording*> recordings;
-  std::vector<const ProtobufTables::Sum*> sums;
+  std::map<std::size_t, std::vector<const ProtobufTables::Sum*>> sums;  // By event.
 };
 
 void addAnyValue(pbf_builder<KeyValueField>& pair, const AnyValue& value) {
   pbf_builder<AnyValueField> message(pair, KeyValueField::Value);
-  if (const auto* text = std::get_if<std::string_view>(&value)) {
-    message.add_string(AnyValueField::String, text->data(), text->size());
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    message.add_string(AnyValueField::String, *text);
   } else {
     message.add_uint64(AnyValueField::Int, std::get<std::uint64_t>(value));
   }
 }
 
-// The keys are those of OpenTelemetry's semantic conventions.
-void addResource(pbf_builder<ResourceProfilesField>& parent, const Jvm& jvm) {
+// The JVM's keys are those of OpenTelemetry's semantic conventions. A label may replace one.
+void addAttributes(pbf_builder<ResourceProfilesField>& parent, const Recording& recording) {
+  LabelMap labels = labelsOf(recording);
+  labels.erase(std::string(kProcessLabel));
+  if (!recording.jvm && labels.empty()) return;
   pbf_builder<ResourceField> resource(parent, ResourceProfilesField::Resource);
-  const auto add = [&](const char* key, const AnyValue& value) {
-    if (value == AnyValue("") || value == AnyValue(std::uint64_t{0})) return;
+  const auto add = [&](const std::string& key, const AnyValue& value) {
     pbf_builder<KeyValueField> pair(resource, ResourceField::Attributes);
     pair.add_string(KeyValueField::Key, key);
     addAnyValue(pair, value);
   };
-  add("service.name", jvm.main_class);
-  add("process.pid", jvm.pid);
-  add("process.runtime.name", jvm.name);
-  add("process.runtime.description", jvm.version);
+  const auto addIfKnown = [&](const std::string& key, const AnyValue& value) {
+    const bool is_known = value != AnyValue("") && value != AnyValue(std::uint64_t{0});
+    if (is_known && !labels.contains(key)) add(key, value);
+  };
+  if (const std::optional<Jvm>& jvm = recording.jvm) {
+    addIfKnown("service.name", jvm->main_class);
+    addIfKnown("process.pid", jvm->pid);
+    addIfKnown("process.runtime.name", jvm->name);
+    addIfKnown("process.runtime.description", jvm->version);
+  }
+  for (const auto& [key, value] : labels) add(key, value);
 }
 
 class Encoder {
  public:
-  explicit Encoder(const Selection& selection) : selection_(selection), tables_(selection) {}
+  explicit Encoder(const Selection& selection)
+      : selection_(selection), events_(selectEveryEvent(selection)), tables_(events_) {}
 
   std::string encode() && {
     const Profile& profile = selection_.profile();
-    std::map<ProcessKey, Process> processes;
+    std::map<std::pair<ProcessKey, LabelMap>, Resource> resources;
+    IdVector<RecordingId, Resource*> by_recording;
     for (const Recording& recording : profile.recordings) {
-      processes[processOf(recording)].recordings.push_back(&recording);
+      Resource& resource = resources[{processOf(recording), labelsOf(recording)}];
+      resource.recordings.push_back(&recording);
+      resource.sums.try_emplace(0);  // The selected event has a profile even without samples.
+      by_recording.add(&resource);
     }
     for (const ProtobufTables::Sum& sum : tables_.sums()) {
-      const Recording& recording = profile.recordings[profile.threads[sum.thread].recording];
-      processes[processOf(recording)].sums.push_back(&sum);
+      by_recording[profile.threads[sum.thread].recording]->sums[sum.event].push_back(&sum);
     }
-    for (const auto& [key, process] : processes) {
-      if (passes(*process.recordings.front(), selection_.filter())) addProcess(process);
+    for (const auto& [key, resource] : resources) {
+      if (passes(*resource.recordings.front(), profile, selection_.filter())) addResource(resource);
     }
     addDictionary();
     return std::move(bytes_);
   }
 
  private:
-  void addProcess(const Process& process) {
-    const auto& [recordings, sums] = process;
+  void addResource(const Resource& own) {
     pbf_builder<ResourceProfilesField> resource(data_, DataField::ResourceProfiles);
-    if (recordings.front()->jvm) addResource(resource, *recordings.front()->jvm);
+    addAttributes(resource, *own.recordings.front());
     pbf_builder<ScopeProfilesField> scope(resource, ResourceProfilesField::ScopeProfiles);
     {
       pbf_builder<ScopeField> name(scope, ScopeProfilesField::Scope);
       name.add_string(ScopeField::Name, "jloupe");
       name.add_string(ScopeField::Version, JLOUPE_VERSION);
     }
-    pbf_builder<ProfileField> profile(scope, ScopeProfilesField::Profiles);
-    const Track& track = selection_.track();
-    for (const ProfileField field : {ProfileField::SampleType, ProfileField::PeriodType}) {
-      pbf_builder<ValueTypeField> type(profile, field);
-      type.add_int32(ValueTypeField::Type, tables_.stringIndex(track.event));
-      type.add_int32(ValueTypeField::Unit, tables_.stringIndex(protobufUnit(track.unit)));
+    for (const auto& [event, sums] : own.sums) {
+      pbf_builder<ProfileField> profile(scope, ScopeProfilesField::Profiles);
+      addHeader(profile, events_[event].track(), own.recordings);
+      for (const ProtobufTables::Sum* sum : sums) addSample(profile, *sum);
     }
-    profile.add_int64(ProfileField::Period, samplingPeriod(recordings, track));
+  }
+
+  void addHeader(pbf_builder<ProfileField>& profile, const Track& track,
+                 std::span<const Recording* const> recordings) {
+    const auto addType = [&](ProfileField field, const Track& measured) {
+      pbf_builder<ValueTypeField> type(profile, field);
+      type.add_int32(ValueTypeField::Type, tables_.stringIndex(measured.event));
+      type.add_int32(ValueTypeField::Unit, tables_.stringIndex(protobufUnit(measured.unit)));
+    };
+    const SamplingPeriod period = samplingPeriod(selection_.profile(), recordings, track);
+    addType(ProfileField::SampleType, track);
+    addType(ProfileField::PeriodType, *period.track);
+    profile.add_int64(ProfileField::Period, period.length);
     const auto [start, end] =
         selection_.within(std::ranges::min(recordings, {}, &Recording::start)->start,
                           std::ranges::max(recordings, {}, &Recording::end)->end);
     profile.add_fixed64(ProfileField::TimeUnixNano, start.time_since_epoch().count());
     profile.add_uint64(ProfileField::DurationNano, (end - start).count());
-    for (const ProtobufTables::Sum* sum : sums) addSample(profile, *sum);
+  }
+
+  // The labels of the recording are on the resource, and not here.
+  std::vector<std::int32_t> attributesOf(const ProtobufTables::Sum& sum) {
+    const Profile& profile = selection_.profile();
+    const Thread& thread = profile.threads[sum.thread];
+    std::map<std::string, AnyValue> named{
+        {"thread.name", thread.name}, {"jloupe.thread.role", std::string(roleName(thread.role))}};
+    if (thread.os_id != 0) named.emplace("thread.id", thread.os_id);
+    const LabelMap of_resource = labelsOf(profile.recordings[thread.recording]);
+    for (const auto& [key, value] : labelsOf(profile, sum.thread, sum.labels)) {
+      if (key != kThreadLabel && key != kRoleLabel && !of_resource.contains(key)) {
+        named.emplace(key, value);
+      }
+    }
+    std::vector<std::int32_t> indices;
+    indices.reserve(named.size());
+    for (const auto& [key, value] : named) indices.push_back(attributeIndex(key, value));
+    return indices;
   }
 
   void addSample(pbf_builder<ProfileField>& profile, const ProtobufTables::Sum& sum) {
-    const Thread& thread = selection_.profile().threads[sum.thread];
-    std::vector attributes{attributeIndex("thread.name", thread.name),
-                           attributeIndex("jloupe.thread.role", roleName(thread.role))};
-    if (thread.os_id != 0) attributes.push_back(attributeIndex("thread.id", thread.os_id));
+    std::vector<std::int32_t>& attributes = attributes_of_group_[{sum.thread, sum.labels}];
+    if (attributes.empty()) attributes = attributesOf(sum);
     pbf_builder<SampleField> sample(profile, ProfileField::Samples);
     sample.add_int32(SampleField::StackIndex, sum.stack);
     sample.add_packed_int32(SampleField::AttributeIndices, attributes.begin(), attributes.end());
@@ -184,9 +224,11 @@ class Encoder {
   using Attribute = std::pair<std::int32_t, AnyValue>;
 
   const Selection& selection_;
+  std::vector<Selection> events_;  // The first is `selection_`.
   ProtobufTables tables_;
   std::map<Attribute, std::int32_t> attribute_indices_;
   std::vector<Attribute> attributes_;  // From index 1.
+  std::map<std::pair<ThreadId, LabelSetId>, std::vector<std::int32_t>> attributes_of_group_;
   std::string bytes_;
   pbf_builder<DataField> data_{bytes_};
 };

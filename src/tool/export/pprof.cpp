@@ -1,8 +1,8 @@
 #include "tool/export/pprof.h"
 
-#include <array>
 #include <protozero/pbf_builder.hpp>
 
+#include "tool/analysis/query/sample_labels.h"
 #include "tool/export/gzip.h"
 #include "tool/export/protobuf_tables.h"
 
@@ -25,6 +25,7 @@ enum class ProfileField : Tag {
   DurationNanos = 10,
   PeriodType = 11,
   Period = 12,
+  DefaultSampleType = 14,
 };
 enum class ValueTypeField : Tag { Type = 1, Unit = 2 };
 enum class SampleField : Tag { LocationId = 1, Value = 2, Label = 3 };
@@ -38,7 +39,8 @@ constexpr std::uint64_t kMappingId = 1;
 
 class Encoder {
  public:
-  explicit Encoder(const Selection& selection) : selection_(selection), tables_(selection) {}
+  explicit Encoder(const Selection& selection)
+      : selection_(selection), events_(selectEveryEvent(selection)), tables_(events_) {}
 
   std::string encode() && {
     addHeader();
@@ -59,18 +61,25 @@ class Encoder {
     message.add_int64(ValueTypeField::Unit, tables_.stringIndex(unit));
   }
 
-  // pprof shows the last sample type unless it is told otherwise.
+  // A sample has a value of each type: the count of the first event's samples, then one per event.
   void addHeader() {
     const Profile& profile = selection_.profile();
     const Track& track = selection_.track();
     addValueType(ProfileField::SampleType, "samples", "count");
-    addValueType(ProfileField::SampleType, track.event, protobufUnit(track.unit));
-    addValueType(ProfileField::PeriodType, track.event, protobufUnit(track.unit));
+    for (const Selection& each : events_) {
+      addValueType(ProfileField::SampleType, each.track().event, protobufUnit(each.track().unit));
+    }
+    // Without a default, pprof shows the last type.
+    if (events_.size() > 1) {
+      profile_.add_int64(ProfileField::DefaultSampleType, tables_.stringIndex(track.event));
+    }
     std::vector<const Recording*> recordings;
     for (const Recording& recording : profile.recordings) {
-      if (passes(recording, selection_.filter())) recordings.push_back(&recording);
+      if (passes(recording, profile, selection_.filter())) recordings.push_back(&recording);
     }
-    profile_.add_int64(ProfileField::Period, samplingPeriod(recordings, track));
+    const SamplingPeriod period = samplingPeriod(profile, recordings, track);
+    addValueType(ProfileField::PeriodType, period.track->event, protobufUnit(period.track->unit));
+    profile_.add_int64(ProfileField::Period, period.length);
     const auto [start, end] =
         selection_.within(profile.start(), profile.start() + profile.duration());
     profile_.add_int64(ProfileField::TimeNanos, start.time_since_epoch().count());
@@ -81,7 +90,9 @@ class Encoder {
     pbf_builder<SampleField> sample(profile_, ProfileField::Sample);
     const std::vector<std::int32_t> stack = tables_.stack(sum.stack);
     sample.add_packed_uint64(SampleField::LocationId, stack.begin(), stack.end());
-    const std::array values{sum.tally.samples, sum.tally.value};
+    std::vector<std::uint64_t> values(1 + events_.size());
+    if (sum.event == 0) values[0] = sum.tally.samples;
+    values[1 + sum.event] = sum.tally.value;
     sample.add_packed_int64(SampleField::Value, values.begin(), values.end());
 
     const auto addLabel = [&](std::string_view key, LabelField field, std::uint64_t value) {
@@ -92,8 +103,14 @@ class Encoder {
     };
     const Thread& thread = selection_.profile().threads[sum.thread];
     const std::optional<Jvm>& jvm = selection_.profile().recordings[thread.recording].jvm;
-    addLabel("thread", LabelField::Str, tables_.stringIndex(thread.name));
-    addLabel("role", LabelField::Str, tables_.stringIndex(roleName(thread.role)));
+    // Sums come ordered by thread and labels, so most have the labels of the one before.
+    if (const std::pair group(sum.thread, sum.labels); group != last_group_) {
+      last_group_ = group;
+      labels_ = labelsOf(selection_.profile(), sum.thread, sum.labels);
+    }
+    for (const auto& [key, value] : labels_) {
+      addLabel(key, LabelField::Str, tables_.stringIndex(value));
+    }
     addLabel("tid", LabelField::Num, thread.os_id);
     addLabel("pid", LabelField::Num, jvm ? jvm->pid : 0);
   }
@@ -128,7 +145,10 @@ class Encoder {
   }
 
   const Selection& selection_;
+  std::vector<Selection> events_;  // The first is `selection_`.
   ProtobufTables tables_;
+  std::optional<std::pair<ThreadId, LabelSetId>> last_group_;
+  LabelMap labels_;  // Of `last_group_`.
   std::string bytes_;
   pbf_builder<ProfileField> profile_{bytes_};
 };

@@ -5,7 +5,8 @@
 
 namespace jloupe::tool {
 
-// A gzipped `perftools.profiles.Profile`.
+// A gzipped `perftools.profiles.Profile` with each event that the selection's filter allows.
+// The selected one is the default.
 void writePprof(const Selection& selection, Output& out);
 
 }  // namespace jloupe::tool

@@ -7,13 +7,17 @@
 
 namespace jloupe::tool {
 
-ProtobufTables::ProtobufTables(const Selection& selection) : functions_(1), locations_(1) {
+ProtobufTables::ProtobufTables(std::span<const Selection> events) : functions_(1), locations_(1) {
   stringIndex("");
   const FrameId none = stacks_.internFrame({.method = stacks_.internMethod("")});
   stacks_.internStack({&none, 1});
+  for (std::size_t event = 0; event < events.size(); ++event) addSums(events[event], event);
+}
 
+void ProtobufTables::addSums(const Selection& selection, std::size_t event) {
+  constexpr FrameId kNone{};
   const Profile& profile = selection.profile();
-  IdVector<FrameId, FrameId> locations(profile.stacks.frames().size(), none);
+  IdVector<FrameId, FrameId> locations(profile.stacks.frames().size(), kNone);
   IdVector<StackId, std::int32_t> indices(profile.stacks.size());
   std::vector<FrameId> leaf_first;
   std::vector<Sum> each;
@@ -23,16 +27,23 @@ ProtobufTables::ProtobufTables(const Selection& selection) : functions_(1), loca
     if (index == 0) {
       leaf_first.clear();
       for (const FrameId frame : profile.stacks[selection.stackOf(*sample)]) {
-        if (locations[frame] == none) locations[frame] = locationOf(profile, profile.stacks[frame]);
+        if (locations[frame] == kNone)
+          locations[frame] = locationOf(profile, profile.stacks[frame]);
         leaf_first.push_back(locations[frame]);
       }
       std::ranges::reverse(leaf_first);
       index = static_cast<std::int32_t>(stacks_.internStack(leaf_first));
     }
-    each.push_back({sample->thread, index, {sample->records, sample->weight}});
+    each.push_back({.event = event,
+                    .thread = sample->thread,
+                    .labels = sample->labels,
+                    .stack = index,
+                    .tally = {sample->records, sample->weight}});
   }
 
-  const auto keyOf = [](const Sum& sum) { return std::pair(sum.thread, sum.stack); };
+  const auto keyOf = [](const Sum& sum) {
+    return std::tuple(sum.event, sum.thread, sum.labels, sum.stack);
+  };
   std::ranges::sort(each, {}, keyOf);
   for (const Sum& sum : each) {
     if (sums_.empty() || keyOf(sums_.back()) != keyOf(sum)) {
@@ -79,16 +90,24 @@ std::string_view protobufUnit(Unit unit) {
   return unit == Unit::Nanoseconds || unit == Unit::Bytes ? unitName(unit) : "count";
 }
 
-std::int64_t samplingPeriod(std::span<const Recording* const> recordings, const Track& track) {
-  std::set<std::int64_t> periods;
-  for (const Recording* recording : recordings) {
-    const auto entry = recording->sampling.find(track.event);
-    if (entry == recording->sampling.end()) continue;
-    periods.insert(track.unit == Unit::Nanoseconds
-                       ? entry->second.interval.count()
-                       : static_cast<std::int64_t>(entry->second.period));
+SamplingPeriod samplingPeriod(const Profile& profile, std::span<const Recording* const> recordings,
+                              const Track& track) {
+  if (track.kind().isExact()) return {.track = &track, .length = 1};
+  // Objects are counted in the samples of another track, which were taken every so many bytes.
+  for (const Track* sampled = &track; sampled != nullptr;
+       sampled = profile.findTrack(sampled->kind().derived_from)) {
+    std::set<std::int64_t> periods;
+    for (const Recording* recording : recordings) {
+      const auto entry = recording->sampling.find(sampled->event);
+      if (entry == recording->sampling.end()) continue;
+      periods.insert(sampled->unit == Unit::Nanoseconds
+                         ? entry->second.interval.count()
+                         : static_cast<std::int64_t>(entry->second.period));
+    }
+    if (periods.size() == 1) return {.track = sampled, .length = *periods.begin()};
+    if (!periods.empty() || sampled->kind().derived_from.empty()) break;
   }
-  return periods.size() == 1 ? *periods.begin() : 0;
+  return {.track = &track};
 }
 
 }  // namespace jloupe::tool

@@ -12,8 +12,8 @@
 
 namespace jloupe::tool {
 
-// A selection as pprof and OTLP both lay it out: tables without duplicates or unused entries.
-// Index 0 means "none" in both, so each table starts with an empty entry.
+// Selections of one profile as pprof and OTLP both lay it out: tables without duplicates or unused
+// entries. Index 0 means "none" in both, so each table starts with an empty entry.
 class ProtobufTables {
  public:
   struct Function {
@@ -25,12 +25,14 @@ class ProtobufTables {
     std::int32_t line = 0;  // 0 if unknown.
   };
   struct Sum {
+    std::size_t event = 0;  // The index of its selection.
     ThreadId thread{};
+    LabelSetId labels{};
     std::int32_t stack = 0;
     Tally tally;
   };
 
-  explicit ProtobufTables(const Selection& selection);
+  explicit ProtobufTables(std::span<const Selection> events);
 
   std::int32_t stringIndex(std::string_view text);
 
@@ -40,10 +42,11 @@ class ProtobufTables {
   [[nodiscard]] std::size_t stackCount() const { return stacks_.size(); }
   // Indices of locations, leaf first.
   [[nodiscard]] std::vector<std::int32_t> stack(std::int32_t index) const;
-  // One for each thread and stack, in that order.
+  // One for each event, thread, set of labels and stack, in that order.
   [[nodiscard]] const std::vector<Sum>& sums() const { return sums_; }
 
  private:
+  void addSums(const Selection& selection, std::size_t event);
   FrameId locationOf(const Profile& profile, const Frame& frame);
 
   absl::node_hash_map<std::string, std::int32_t> string_indices_;
@@ -54,10 +57,16 @@ class ProtobufTables {
   std::vector<Sum> sums_;
 };
 
-// "nanoseconds" or "count".
+// "nanoseconds", "bytes" or "count".
 std::string_view protobufUnit(Unit unit);
 
-// The distance between the event's samples, in its unit. 0 if it is unknown or varies.
-std::int64_t samplingPeriod(std::span<const Recording* const> recordings, const Track& track);
+// The distance between an event's samples.
+struct SamplingPeriod {
+  const Track* track = nullptr;  // What the distance is measured in.
+  std::int64_t length = 0;       // 0 if it is unknown or varies.
+};
+
+SamplingPeriod samplingPeriod(const Profile& profile, std::span<const Recording* const> recordings,
+                              const Track& track);
 
 }  // namespace jloupe::tool

@@ -16,10 +16,11 @@ namespace jloupe::tool {
 
 struct ViewOptions {
   std::vector<std::string> methods;  // Globs.
-  // Without these two, text is cut to a readable length and JSON is complete.
+  // Without `top` and `min_share`, text is cut to a readable length and JSON is complete.
   std::optional<std::size_t> top;   // 0 for all rows.
   std::optional<double> min_share;  // From 0 to 1.
   std::optional<double> operations;
+  std::optional<std::string> label_key;
   std::string command = "jloupe report";  // Reports on the same samples, for suggestions.
 };
 
@@ -29,6 +30,8 @@ struct View {
   void (*write_text)(const Selection&, const ViewOptions&, Output&);
   void (*write_json_members)(const Selection&, const ViewOptions&, JsonWriter&);
   bool takes_methods = false;
+  bool takes_label_key = false;
+  bool is_of_counters = false;  // It takes --ops, and needs no samples.
   bool shows_warnings = false;
   bool sums_samples = true;                           // If not, its JSON has a total of its own.
   std::string (*event_of)(const Profile&) = nullptr;  // For a view that has its own.

@@ -18,6 +18,9 @@
 
 namespace jloupe::tool {
 
+inline constexpr std::string_view kThreadLabel = "thread";    // Its name.
+inline constexpr std::string_view kRoleLabel = "role";        // Of the thread.
+inline constexpr std::string_view kProcessLabel = "process";  // The pid.
 inline constexpr std::string_view kClassLabel = "class";      // Of an object or a lock.
 inline constexpr std::string_view kStateLabel = "state";      // A name from kThreadStates.
 inline constexpr std::string_view kVirtualLabel = "virtual";  // "true" on a virtual thread.

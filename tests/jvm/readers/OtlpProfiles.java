@@ -20,7 +20,8 @@ import java.util.Map;
 
 /**
  * Reads OTLP profiles with OpenTelemetry's classes, checks the rules of the schema's comments, and
- * prints each sample as a collapsed stack with its thread and lines. Names are not escaped.
+ * prints each sample as a collapsed stack with its thread and lines. Names are not escaped. Given
+ * an attribute's key after the file, it prints the total of each event and value instead.
  */
 public final class OtlpProfiles {
   private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
@@ -42,12 +43,17 @@ public final class OtlpProfiles {
       for (KeyValue pair : resource.getResource().getAttributesList()) {
         System.err.println(pair.getKey() + "=" + text(pair.getValue()));
       }
-      Profile profile = resource.getScopeProfiles(0).getProfiles(0);
-      System.err.printf("type=%s/%s%nperiod=%d%nstart=%d%n",
-          tables.getStringTable(profile.getSampleType().getTypeStrindex()),
-          tables.getStringTable(profile.getSampleType().getUnitStrindex()), profile.getPeriod(),
-          profile.getTimeUnixNano());
-      for (Sample sample : profile.getSamplesList()) print(sample, tables);
+      for (Profile profile : resource.getScopeProfiles(0).getProfilesList()) {
+        String type = tables.getStringTable(profile.getSampleType().getTypeStrindex());
+        System.err.printf("type=%s/%s%nperiod=%d%nstart=%d%n", type,
+            tables.getStringTable(profile.getSampleType().getUnitStrindex()), profile.getPeriod(),
+            profile.getTimeUnixNano());
+        if (args.length == 1) {
+          for (Sample sample : profile.getSamplesList()) print(sample, tables);
+        } else {
+          printTotals(type, profile, args[1], tables);
+        }
+      }
     }
   }
 
@@ -58,13 +64,28 @@ public final class OtlpProfiles {
       int name = tables.getFunctionTable(line.getFunctionIndex()).getNameStrindex();
       frames.add(0, tables.getStringTable(name) + (line.getLine() > 0 ? ":" + line.getLine() : ""));
     }
+    Map<String, String> attributes = attributesOf(sample, tables);
+    OUT.printf("[%s tid=%s];%s %d\n", attributes.get("thread.name"), attributes.get("thread.id"),
+        String.join(";", frames), sample.getValuesList().stream().mapToLong(value -> value).sum());
+  }
+
+  private static void printTotals(
+      String type, Profile profile, String key, ProfilesDictionary tables) {
+    Map<String, Long> totals = new HashMap<>();
+    for (Sample sample : profile.getSamplesList()) {
+      totals.merge(attributesOf(sample, tables).get(key), sample.getValues(0), Long::sum);
+    }
+    totals.forEach((value, total) -> OUT.printf("%s %s %d\n", type, value, total));
+  }
+
+  private static Map<String, String> attributesOf(Sample sample, ProfilesDictionary tables) {
     Map<String, String> attributes = new HashMap<>();
     for (int index : sample.getAttributeIndicesList()) {
       KeyValueAndUnit pair = tables.getAttributeTable(index);
-      attributes.put(tables.getStringTable(pair.getKeyStrindex()), text(pair.getValue()));
+      String key = tables.getStringTable(pair.getKeyStrindex());
+      require(attributes.put(key, text(pair.getValue())) == null, "a sample has a key twice");
     }
-    OUT.printf("[%s tid=%s];%s %d\n", attributes.get("thread.name"), attributes.get("thread.id"),
-        String.join(";", frames), sample.getValuesList().stream().mapToLong(value -> value).sum());
+    return attributes;
   }
 
   private static String text(AnyValue value) {

@@ -92,7 +92,8 @@ TEST_F(Commands, HostileNamesStayTextInEveryView) {
   write("profile.jfr", chunk.event("jloupe.Warning", 0, utf8(name) + utf8(name)).finish());
   for (const View& view : views()) {
     if (view.event_of != nullptr || !view.sums_samples) continue;  // It shows no samples.
-    const std::string arguments = "--view " + std::string(view.name);
+    const std::string arguments =
+        "--view " + std::string(view.name) + (view.takes_label_key ? " --by thread" : "");
     EXPECT_THAT(output("jloupe report " + arguments),
                 AllOf(HasSubstr(R"(a;b\x0a\x1b[31m"\\x9b線)"), Not(HasSubstr("\x1b"))));
     EXPECT_THAT(report(arguments).dump(), HasSubstr(json(name).dump().substr(1, 20)));

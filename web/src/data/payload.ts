@@ -13,15 +13,36 @@ export interface Names {
   kinds: string[];
 }
 
+export type Label = [key: string, value: string];
+
+/** Keeps the samples whose label `key` has one of the values. */
+export interface LabelFilter {
+  key: string;
+  values: string[];
+}
+
+export interface StateChoice extends LabelFilter {
+  name: string;
+  title: string;
+}
+
 export interface EventInfo {
   name: string;
+  /** The name in a sentence. */
+  title: string;
+  description: string;
   unit: Unit;
   /** What one record is. */
   noun: "sample" | "call" | "allocation";
-  /** What the states of its samples mean. Empty if they have none. */
-  states: string[];
+  /** Empty if its samples have no states. */
+  states: StateChoice[];
   /** Whether each stack ends in the class of an object or a lock. */
-  endsInClass: boolean;
+  hasClasses: boolean;
+  /** Whether a clock's interval is the shortest time that was recorded. */
+  hasThreshold: boolean;
+  isCpuTime: boolean;
+  /** The methods whose lines are charged to their callers. */
+  blameless: number[];
   clocks: { name: string; interval: number }[];
   broken: number;
   truncated: number;
@@ -44,6 +65,8 @@ export interface Thread {
   id: number;
   role: string;
   process: number;
+  /** They hold for all its samples, and win over a sample's own. */
+  labels: Label[];
 }
 
 export interface CpuAccount {
@@ -64,6 +87,7 @@ export interface ReportSection {
   processes: Process[];
   knowsProcesses: boolean;
   threads: Thread[];
+  labelSets: Label[][];
   measuredCpu: CpuAccount[] | null;
   /** Null with --no-source. */
   sourceWarnings: Warning[] | null;

@@ -12,7 +12,8 @@ export interface Samples {
   records: Float64Array;
   /** Counted from 1 across all listings. 0 for none. */
   instruction: Int32Array;
-  state: Int32Array;
+  /** An index into the report's `labelSets`. */
+  labels: Int32Array;
 }
 
 export async function loadSamples(event: number, threadCount: number): Promise<Samples> {
@@ -32,6 +33,6 @@ export async function loadSamples(event: number, threadCount: number): Promise<S
     weight: input.fill(new Float64Array(size)),
     records: input.fill(new Float64Array(size)),
     instruction: input.fill(new Int32Array(size)),
-    state: input.fill(new Int32Array(size)),
+    labels: input.fill(new Int32Array(size)),
   };
 }

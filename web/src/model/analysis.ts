@@ -4,16 +4,19 @@ import type { Samples } from "../data/samples";
 import type { State } from "../state/state";
 import { CallNode } from "./call-node";
 import { type Shape, type Sums, sumStacks } from "./forest";
+import { labelKeys, labelValues, samplesWithLabels } from "./labels";
 import { memo } from "./memo";
 import { foldRecursion, reshape } from "./reshape";
 import { findMatches, type Matches, sumMatchedStacks } from "./search";
-import { samplesInState, select, type Selection } from "./selection";
+import { select, type Selection } from "./selection";
 import { countCalls, type MethodRow, methodTable } from "./tables";
 import { chooseThreads, groupThreads, type ThreadGroup } from "./threads";
 
 /** Each step is worked out again only when what it depends on has changed. */
 const steps = {
-  inState: memo(samplesInState),
+  withLabels: memo(samplesWithLabels),
+  labelKeys: memo(labelKeys),
+  labelValues: memo(labelValues),
   shape: memo(reshape),
   folded: memo(foldRecursion),
   threads: memo(chooseThreads),
@@ -38,6 +41,9 @@ function countInstructions(report: Report): number {
 /** What a state selects from a report. Every view draws on it, so they cannot disagree. */
 export class Analysis {
   readonly event: EventInfo;
+  /** All samples of the event. */
+  readonly unfiltered: Samples;
+  /** Those with the chosen labels and state. */
   readonly samples: Samples;
   readonly shape: Shape;
   readonly threads: number[];
@@ -56,7 +62,9 @@ export class Analysis {
       events.findIndex(({ name }) => name === state.event),
     );
     this.event = events[event];
-    this.samples = steps.inState(report.samples[event], this.event.states, state.doing);
+    this.unfiltered = report.samples[event];
+    const doing = this.event.states.find(({ name }) => name === state.doing);
+    this.samples = steps.withLabels(report, this.unfiltered, state.labels, doing);
     this.shape = steps.shape(stacks, state.focus, state.hide, state.drop);
     this.threads = steps.threads(report.threads, state.process, state.threads);
     this.selection = steps.selection(
@@ -106,11 +114,24 @@ export class Analysis {
     return steps.groups(this.report.threads, this.state.process, this.samples);
   }
 
+  get labelKeys(): string[] {
+    return steps.labelKeys(this.report, this.unfiltered);
+  }
+
+  /** Of the key whose values the filter bar offers. */
+  get labelValues(): [value: string, weight: number][] {
+    return steps.labelValues(this.report, this.unfiltered, this.state.labelKey);
+  }
+
   /** Whether the page's own filters can leave samples out. */
   get narrows(): boolean {
-    const { process, threads, from, to, focus, drop } = this.state;
+    const { process, threads, labels, from, to, focus, drop } = this.state;
     return (
-      process >= 0 || threads.length + drop.length > 0 || from > 0 || to < Infinity || focus !== ""
+      process >= 0 ||
+      threads.length + labels.length + drop.length > 0 ||
+      from > 0 ||
+      to < Infinity ||
+      focus !== ""
     );
   }
 

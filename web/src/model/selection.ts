@@ -41,24 +41,3 @@ export function select(filter: SampleFilter, instructionCount: number): Selectio
   const value = byThread.reduce((sum, part) => sum + part, 0);
   return { byStack, recordsByStack, byThread, byInstruction, value, count };
 }
-
-/** `doing` is one of `states`, "off-cpu", or empty for all. */
-export function samplesInState(samples: Samples, states: string[], doing: string): Samples {
-  if (doing === "" || states.length === 0) return samples;
-  const passes = states.map((name) => (doing === "off-cpu" ? name !== "running" : name === doing));
-  const isKept = (_: number, index: number): boolean => passes[samples.state[index]];
-  const starts = new Int32Array(samples.starts.length);
-  for (let thread = 1; thread < starts.length; thread++) {
-    const own = samples.state.subarray(samples.starts[thread - 1], samples.starts[thread]);
-    starts[thread] = own.reduce((end, state) => end + (passes[state] ? 1 : 0), starts[thread - 1]);
-  }
-  return {
-    starts,
-    time: samples.time.filter(isKept),
-    stack: samples.stack.filter(isKept),
-    weight: samples.weight.filter(isKept),
-    records: samples.records.filter(isKept),
-    instruction: samples.instruction.filter(isKept),
-    state: samples.state.filter(isKept),
-  };
-}

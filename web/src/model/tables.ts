@@ -67,15 +67,17 @@ export function linesOfMethod({ forest, self, total }: Sums, method: number): Ma
   return lines;
 }
 
-/** Each stack goes to its innermost frame that has a line. The largest first. */
-export function javaLineTable({ forest, self }: Sums): LineRow[] {
+/** Each stack goes to its innermost frame that has a line and is not blameless. The largest first. */
+export function javaLineTable({ forest, self }: Sums, blameless: Set<number>): LineRow[] {
   const { frames, frame, parent } = forest;
+  const isPassedOver = (at: number): boolean =>
+    frames.line[at] < 0 || blameless.has(frames.method[at]);
   const byFrame = new Float64Array(frames.method.length);
   for (let leaf = 0; leaf < frame.length; leaf++) {
     if (self[leaf] === 0) continue;
     let node = leaf;
-    while (node >= 0 && frames.line[frame[node]] < 0) node = parent[node];
-    if (node >= 0) byFrame[frame[node]] += self[leaf];
+    while (parent[node] >= 0 && isPassedOver(frame[node])) node = parent[node];
+    if (frames.line[frame[node]] >= 0) byFrame[frame[node]] += self[leaf];
   }
   const rows = new Map<string, LineRow>();
   byFrame.forEach((value, at) => {

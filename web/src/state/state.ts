@@ -6,8 +6,12 @@ export const DEFAULTS = {
   event: "",
   process: -1,
   threads: [] as string[],
-  /** A thread state, or "off-cpu". */
+  /** The name of one of the event's states. */
   doing: "",
+  /** The chosen labels, each from encodeLabel(). */
+  labels: [] as string[],
+  /** The key whose values the filter bar offers. */
+  labelKey: "",
   /** The selected time in milliseconds, without `to`. */
   from: 0,
   to: Infinity,

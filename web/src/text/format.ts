@@ -37,16 +37,12 @@ export function formatValue(value: number, unit: Unit): string {
   return UNITS[unit]?.(value) ?? value.toLocaleString("en", { maximumFractionDigits: 1 });
 }
 
-export function eventTitle(event: string): string {
-  return event === "cpu" ? "CPU" : printable(event);
-}
-
 /** "2 s of CPU time", "3 MB of alloc" or "1,200 page-faults". */
-export function formatAmount(value: number, { name, unit }: EventInfo): string {
-  if (name === "calls") return formatValue(value, unit);
+export function formatAmount(value: number, { title, unit, noun }: EventInfo): string {
+  if (noun === "call") return formatValue(value, unit);
   const joint = unit in UNITS ? " of " : " ";
-  const noun = unit === "nanoseconds" ? " time" : "";
-  return formatValue(value, unit) + joint + eventTitle(name) + noun;
+  const measure = unit === "nanoseconds" ? " time" : "";
+  return formatValue(value, unit) + joint + printable(title) + measure;
 }
 
 export function formatSeconds(milliseconds: number): string {

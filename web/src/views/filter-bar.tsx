@@ -1,9 +1,10 @@
 import { h, type VNode } from "preact";
 import type { Analysis } from "../model/analysis";
+import { decodeLabel, encodeLabel } from "../model/labels";
 import { describeThreadKey, ROLES } from "../model/threads";
 import { DEFAULTS, type State } from "../state/state";
 import { go } from "../state/store";
-import { formatAmount, formatCount, formatSeconds } from "../text/format";
+import { formatAmount, formatCount, formatSeconds, formatValue } from "../text/format";
 import { printable, shortName } from "../text/names";
 import { describeProcess } from "./recording-card";
 
@@ -48,10 +49,53 @@ function ThreadChoice({ analysis }: { analysis: Analysis }): VNode {
   return <Choice label="Threads" value={value} options={options} onChoose={choose} />;
 }
 
+const MOST_LABEL_OPTIONS = 300;
+
+/** A menu of keys, and one of the chosen key's values. Choosing a value adds a filter. */
+function LabelChoice({ analysis }: { analysis: Analysis }): VNode {
+  const { labels, labelKey } = analysis.state;
+  const keys = analysis.labelKeys;
+  const key = keys.includes(labelKey) ? labelKey : "";
+  const values = key === "" ? [] : analysis.labelValues;
+  const options = values
+    .map(
+      ([value, weight]): Option => [
+        encodeLabel([key, value]),
+        `${printable(value)} (${formatValue(weight, analysis.event.unit)})`,
+      ],
+    )
+    .filter(([label]) => !labels.includes(label));
+  const heading =
+    options.length > MOST_LABEL_OPTIONS
+      ? `One of the largest ${MOST_LABEL_OPTIONS}`
+      : "Choose a value";
+  return (
+    <span class="labels">
+      <Choice
+        label="Label"
+        value={key}
+        options={[["", "Filter by label"], ...keys.map((own): Option => [own, printable(own)])]}
+        onChoose={(chosen) => go({ labelKey: chosen })}
+      />
+      {key !== "" && (
+        <Choice
+          label="Value"
+          value=""
+          options={[["", heading], ...options.slice(0, MOST_LABEL_OPTIONS)]}
+          onChoose={(label) => go({ labels: [...labels, label], labelKey: "" })}
+        />
+      )}
+    </span>
+  );
+}
+
 type Chip = [label: string, undo: Partial<State>];
 
 function chipsOf({ state, report }: Analysis): Chip[] {
-  const each = (key: "threads" | "hide" | "drop", label: (value: string) => string): Chip[] =>
+  const each = (
+    key: "threads" | "labels" | "hide" | "drop",
+    label: (value: string) => string,
+  ): Chip[] =>
     state[key].map((value) => [
       label(value),
       { [key]: state[key].filter((other) => other !== value) },
@@ -62,6 +106,7 @@ function chipsOf({ state, report }: Analysis): Chip[] {
   return [
     ...(state.from > 0 || state.to < Infinity ? [time] : []),
     ...each("threads", (key) => printable(describeThreadKey(report.threads, key))),
+    ...each("labels", (label) => printable(decodeLabel(label)?.join(" = ") ?? label)),
     ...(state.focus === "" ? [] : [focus]),
     ...each("hide", (name) => `Hidden: ${printable(name)}`),
     ...each("drop", (name) => `Without: ${shortName(name)}`),
@@ -69,8 +114,9 @@ function chipsOf({ state, report }: Analysis): Chip[] {
 }
 
 export function clearFilters(): void {
-  const { process, threads, doing, from, to, left, right, focus, hide, drop, zoom } = DEFAULTS;
-  go({ process, threads, doing, from, to, left, right, focus, hide, drop, zoom });
+  const { process, threads, doing, labels, from, to, left, right, focus, hide, drop, zoom } =
+    DEFAULTS;
+  go({ process, threads, doing, labels, from, to, left, right, focus, hide, drop, zoom });
 }
 
 function Summary({ analysis: { event, selection } }: { analysis: Analysis }): VNode {
@@ -103,8 +149,7 @@ export function FilterBar({ analysis }: { analysis: Analysis }): VNode {
           value={analysis.state.doing}
           options={[
             ["", "All states"],
-            ["off-cpu", "Off the CPU"],
-            ...analysis.event.states.map((name): Option => [name, name]),
+            ...analysis.event.states.map(({ name, title }): Option => [name, title]),
           ]}
           onChoose={(doing) => go({ doing })}
         />
@@ -121,6 +166,7 @@ export function FilterBar({ analysis }: { analysis: Analysis }): VNode {
         />
       )}
       {threads.length > 1 && <ThreadChoice analysis={analysis} />}
+      {analysis.labelKeys.length > 0 && <LabelChoice analysis={analysis} />}
       <div class="chips">
         {chips.map(([label, undo]) => (
           <button class="chip" title="Remove this filter" onClick={() => go(undo)}>

@@ -60,7 +60,7 @@ export function methodCells(analysis: Analysis, row: MethodRow, hottest: number)
     ) : (
       <span class="kind">
         {kind !== "" && <Swatch colour={`kind-${kind}`} />}
-        {kind === "unknown" && analysis.event.endsInClass ? "class" : kindLabel(kind)}
+        {kind === "unknown" && analysis.event.hasClasses ? "class" : kindLabel(kind)}
       </span>
     ),
     <MethodName name={analysis.nameOf(row.method)} />,

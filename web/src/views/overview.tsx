@@ -26,7 +26,11 @@ function findHottest(analysis: Analysis): Hottest {
     analysis.state.threads.length === 0 && own.length > 0 && own.length < busy.length;
   const sums = isOfApplication ? analysis.sumsOn(own) : analysis.sums;
   const methods = isOfApplication ? methodTable(sums) : analysis.methods;
-  return { isOfApplication, methods, lines: javaLineTable(sums) };
+  return {
+    isOfApplication,
+    methods,
+    lines: javaLineTable(sums, new Set(analysis.event.blameless)),
+  };
 }
 
 export function HottestCards({ analysis }: { analysis: Analysis }): VNode {
@@ -37,7 +41,7 @@ export function HottestCards({ analysis }: { analysis: Analysis }): VNode {
   const methods = hottest.methods.filter(isShown).slice(0, MOST_METHODS);
   const lines = hottest.lines.filter(isShown).slice(0, MOST_LINES);
   const scale = { whole: analysis.selection.value, unit: analysis.event.unit };
-  const { endsInClass } = analysis.event;
+  const { hasClasses } = analysis.event;
   const detail = detailColumn(analysis.report.stacks.names, analysis.calls);
   const open = (method: number, line = -1): void =>
     go({ ...selecting(analysis.nameOf(method)), line, view: "code" });
@@ -45,7 +49,7 @@ export function HottestCards({ analysis }: { analysis: Analysis }): VNode {
     <div class="cards">
       <section class="card" aria-label="Hottest methods">
         <h2>
-          {endsInClass ? "Classes" : "Hottest methods"}
+          {hasClasses ? "Classes" : "Hottest methods"}
           {hottest.isOfApplication && <small>on application threads</small>}
         </h2>
         <div class="row head">
@@ -65,7 +69,7 @@ export function HottestCards({ analysis }: { analysis: Analysis }): VNode {
       </section>
       {lines.length > 0 && (
         <section class="card" aria-label="Hottest lines">
-          <h2>Hottest lines{!endsInClass && <small>with the native code that they call</small>}</h2>
+          <h2>Hottest lines{!hasClasses && <small>with the native code that they call</small>}</h2>
           {lines.map((row) => (
             <button class="row plain" onClick={() => open(row.method, row.line)}>
               <Amount value={row.self} scale={scale} largest={lines[0].self} />
@@ -81,7 +85,7 @@ export function HottestCards({ analysis }: { analysis: Analysis }): VNode {
 export function NoSamples({ analysis }: { analysis: Analysis }): VNode {
   return (
     <Notice>
-      {analysis.samples.time.length === 0
+      {analysis.unfiltered.time.length === 0
         ? "This profile has no samples."
         : "No sample passes these filters."}
     </Notice>

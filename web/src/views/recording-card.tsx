@@ -49,7 +49,7 @@ export function RecordingCard({ analysis }: { analysis: Analysis }): VNode {
   const start = new Date(report.start).toISOString().replace("T", " ").slice(0, 19);
   const clocks = event.clocks.map(({ name, interval }) =>
     interval > 0
-      ? `${name} ${name === "lock" ? "from" : "every"} ${formatNanoseconds(interval)}`.trim()
+      ? `${name} ${event.hasThreshold ? "from" : "every"} ${formatNanoseconds(interval)}`.trim()
       : name,
   );
   const facts: [string, string | false | VNode][] = [
@@ -61,6 +61,7 @@ export function RecordingCard({ analysis }: { analysis: Analysis }): VNode {
     ["JVM", distinct(processes.map(({ jvm }) => jvm.split(" for ")[0]))],
     ["Time", report.duration > 0 && `${formatNanoseconds(report.duration)} from ${start} UTC`],
     ["Recorder", distinct([...processes.map(({ recorder }) => recorder), ...clocks])],
+    ["Event", event.description],
     [
       "Samples",
       event.noun === "sample" &&

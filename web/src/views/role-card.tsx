@@ -3,7 +3,8 @@ import type { CpuAccount } from "../data/payload";
 import type { Analysis } from "../model/analysis";
 import { ROLES } from "../model/threads";
 import { go } from "../state/store";
-import { eventTitle, formatValue } from "../text/format";
+import { formatValue } from "../text/format";
+import { printable } from "../text/names";
 import { Amount, Swatch } from "../ui/parts";
 
 const ROLE_TITLES: Partial<Record<string, string>> = {
@@ -29,8 +30,8 @@ function sum(accounts: CpuAccount[]): number {
 
 /** The threads' clocks know nothing of the page's filters, so samples stand in for them then. */
 export function RoleCard({ analysis }: { analysis: Analysis }): VNode {
-  const { name, unit, noun } = analysis.event;
-  const measured = name === "cpu" && !analysis.narrows ? analysis.report.measuredCpu : null;
+  const { title, unit, noun, isCpuTime } = analysis.event;
+  const measured = isCpuTime && !analysis.narrows ? analysis.report.measuredCpu : null;
   const accounts = (measured ?? sampledAccounts(analysis)).filter(({ time }) => time > 0);
   const source = noun === "sample" ? "from samples" : "by the probes";
   const scale = { whole: sum(accounts), unit };
@@ -40,7 +41,7 @@ export function RoleCard({ analysis }: { analysis: Analysis }): VNode {
   return (
     <section class="card roles">
       <h2>
-        <span class="capital">{eventTitle(name)}</span> by role
+        <span class="capital">{printable(title)}</span> by role
         <small>
           {formatValue(scale.whole, unit)}, {measured ? "by the threads' clocks" : source}
         </small>

@@ -11,6 +11,7 @@
 #include "common/jfr/gap.h"
 #include "tool/analysis/quality/call_quality.h"
 #include "tool/analysis/quality/live_quality.h"
+#include "tool/analysis/query/sample_labels.h"
 #include "tool/analysis/tables/tables.h"
 
 namespace jloupe::tool {
@@ -96,6 +97,12 @@ std::string describeEmptyEvent(const Profile& profile, std::string_view event) {
 Warning noSamples(const Selection& selection) {
   const Profile& profile = selection.profile();
   if (!selection.track().samples.empty()) {
+    const auto keys = labelKeysOf(profile, selection.track());
+    for (const auto& [key, globs] : selection.filter().labels) {
+      if (keys.contains(key)) continue;
+      return {"no-match", fmt::format("No sample of {} has the label \"{}\". The keys are: {}.",
+                                      selection.track().event, key, fmt::join(keys, ", "))};
+    }
     return {
         "no-match",
         fmt::format("None of the {} passes the filters. A glob must match a whole name, as in "

@@ -1,28 +1,33 @@
 #include "tool/analysis/query/selection.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "common/options/glob.h"
+#include "tool/analysis/query/sample_labels.h"
 #include "tool/profile/errors.h"
 
 namespace jloupe::tool {
 namespace {
 
 const Track& chooseTrack(const Profile& profile, const Filter& filter) {
-  const std::string_view event =
-      filter.event.empty() && !filter.states.empty() ? kWallEvent : filter.event;
+  std::string event = filter.event;
+  if (event.empty()) {
+    std::vector<std::string> keys;
+    keys.reserve(filter.labels.size());
+    for (const auto& [key, globs] : filter.labels) keys.push_back(key);
+    event = filter.states.empty() ? defaultEvent(profile, keys) : std::string(kWallEvent);
+  }
   if (!filter.states.empty() && !kindOfEvent(event).hasStates()) {
     throw UsageError(fmt::format("the samples of {} have no state.", event),
                      "Use --state with -e wall.");
   }
   static const Track kNoSamples{std::string(kCpuEvent), Unit::Nanoseconds, {}};
-  const std::string_view wanted = event.empty() ? kCpuEvent : event;
-  if (const Track* found = profile.findTrack(wanted)) return *found;
-  if (profile.tracks.empty() && kindOfEvent(wanted).is_cpu_time) return kNoSamples;
-  if (event.empty()) return profile.tracks.front();
+  if (const Track* found = profile.findTrack(event)) return *found;
+  if (profile.tracks.empty() && (event.empty() || kindOfEvent(event).is_cpu_time))
+    return kNoSamples;
 
   std::vector<std::string_view> events;
   events.reserve(profile.tracks.size());
@@ -45,43 +50,69 @@ std::optional<std::string_view> leafOf(const Profile& profile, LabelSetId labels
   return profile.labels.find(labels, kClassLabel);
 }
 
-std::vector<StackId> stacksWithLeaves(const Profile& profile, const Track& track) {
-  const auto hasLeaf = [&](const Sample& sample) {
-    return sample.labels != kNoLabels && leafOf(profile, sample.labels);
-  };
-  if (!profile.labels.hasKey(kClassLabel) || std::ranges::none_of(track.samples, hasLeaf))
-    return {};
-  Stacks& stacks = profile.stacks;
-  absl::flat_hash_map<std::pair<StackId, LabelSetId>, StackId> known;
-  std::vector<FrameId> frames;
-  std::vector<StackId> shown;
-  shown.reserve(track.samples.size());
-  for (const Sample& sample : track.samples) {
-    const auto [entry, is_new] = known.try_emplace({sample.stack, sample.labels}, sample.stack);
-    if (const auto leaf = is_new ? leafOf(profile, sample.labels) : std::nullopt) {
-      frames.assign(stacks[sample.stack].begin(), stacks[sample.stack].end());
-      frames.push_back(
-          stacks.internFrame({.method = stacks.internMethod(*leaf), .kind = FrameKind::Unknown}));
-      entry->second = stacks.internStack(frames);
-    }
-    shown.push_back(entry->second);
-  }
-  return shown;
+bool matchesLabel(std::span<const std::string> globs, std::optional<std::string_view> value) {
+  return value ? matchesAnyGlob(globs, *value) : std::ranges::count(globs, "") > 0;
 }
 
-}  // namespace
+// As with --process, a main class names a process too.
+bool matchesLabelOf(const Recording& recording, const LabelMap::value_type& label,
+                    std::span<const std::string> globs) {
+  return matchesAnyGlob(globs, label.second) || (label.first == kProcessLabel && recording.jvm &&
+                                                 matchesAnyGlob(globs, recording.jvm->main_class));
+}
 
-bool passes(const Recording& recording, const Filter& filter) {
+bool passesProcesses(const Recording& recording, const Filter& filter) {
   if (filter.processes.empty()) return true;
   if (!recording.jvm) return false;
   return matchesAnyGlob(filter.processes, std::to_string(recording.jvm->pid)) ||
          matchesAnyGlob(filter.processes, recording.jvm->main_class);
 }
 
+}  // namespace
+
+bool passes(const Recording& recording, const Profile& profile, const Filter& filter) {
+  const LabelMap labels = labelsOf(recording);
+  return passesProcesses(recording, filter) &&
+         std::ranges::all_of(filter.labels, [&](const auto& wanted) {
+           const auto& [key, globs] = wanted;
+           const auto label = labels.find(key);
+           if (label != labels.end()) return matchesLabelOf(recording, *label, globs);
+           return variesInRecordings(profile, key) || matchesLabel(globs, std::nullopt);
+         });
+}
+
 bool passes(const Thread& thread, const Profile& profile, const Filter& filter) {
+  const auto passesLabel = [&](const LabelMap::value_type& label) {
+    const auto wanted = filter.labels.find(label.first);
+    return wanted == filter.labels.end() ||
+           matchesLabelOf(profile.recordings[thread.recording], label, wanted->second);
+  };
   return (filter.threads.empty() || matchesAnyGlob(filter.threads, thread.name)) &&
          (filter.roles.empty() || std::ranges::count(filter.roles, thread.role) > 0) &&
-         (filter.processes.empty() || passes(profile.recordings[thread.recording], filter));
+         (filter.processes.empty() ||
+          passesProcesses(profile.recordings[thread.recording], filter)) &&
+         (filter.labels.empty() || std::ranges::all_of(labelsOf(profile, thread), passesLabel));
+}
+
+bool needsSamples(const Recording& recording, const Filter& filter) {
+  const auto isOpen = [&](const auto& wanted) {
+    return !labelsOf(recording).contains(wanted.first);
+  };
+  return !filter.include.empty() || !filter.exclude.empty() ||
+         std::ranges::any_of(filter.labels, isOpen);
+}
+
+std::string defaultEvent(const Profile& profile, std::span<const std::string> label_keys) {
+  const auto rankOf = [&](const Track& track) {
+    bool lacks_key = false;
+    if (!label_keys.empty()) {
+      const auto own = labelKeysOf(profile, track);
+      lacks_key = !std::ranges::all_of(label_keys, [&](auto& key) { return own.contains(key); });
+    }
+    return std::pair(lacks_key, !track.kind().is_cpu_time);
+  };
+  const auto best = std::ranges::min_element(profile.tracks, {}, rankOf);
+  return best == profile.tracks.end() ? "" : best->event;
 }
 
 ProcessKey processOf(const Recording& recording) {
@@ -96,28 +127,44 @@ SampleMatcher::SampleMatcher(const Profile& profile, const Filter& filter)
 SampleMatcher::SampleMatcher(Filter filter, Instant start)
     : filter_(std::move(filter)),
       from_(filter_.from ? start + *filter_.from : Instant::min()),
-      to_(filter_.to ? start + *filter_.to : Instant::max()) {}
+      to_(filter_.to ? start + *filter_.to : Instant::max()) {
+  if (filter_.labels.size() > std::numeric_limits<KeyBits>::digits) {
+    throw UsageError("--label takes at most 64 different keys.", "Leave some out.");
+  }
+}
 
 std::uint8_t SampleMatcher::judgeFrame(std::string_view name) const {
   const bool included = filter_.include.empty() || matchesAnyGlob(filter_.include, name);
   return (included ? kIncluded : 0) | (matchesAnyGlob(filter_.exclude, name) ? kExcluded : 0);
 }
 
+void SampleMatcher::addThread(const Profile& profile, const Thread& thread) {
+  threads_.add(jloupe::tool::passes(thread, profile, filter_));
+  needs_inclusion_.add(filter_.include_on.empty() ||
+                       matchesAnyGlob(filter_.include_on, thread.name));
+  const LabelMap labels = filter_.labels.empty() ? LabelMap() : labelsOf(profile, thread);
+  KeyBits open = 0;
+  for (const auto& [key, globs] : filter_.labels) open = open << 1 | (labels.contains(key) ? 0 : 1);
+  open_keys_.add(open);
+}
+
+void SampleMatcher::addLabelSet(const Profile& profile, LabelSetId set) {
+  LabelSetVerdict verdict{.has_wanted_state =
+                              filter_.states.empty() ||
+                              std::ranges::count(filter_.states, profile.labels.stateOf(set)) > 0};
+  if (const auto leaf = leafOf(profile, set)) verdict.leaf = judgeFrame(*leaf);
+  for (const auto& [key, globs] : filter_.labels) {
+    const bool matches = matchesLabel(globs, profile.labels.find(set, key));
+    verdict.refused_keys = verdict.refused_keys << 1 | (matches ? 0 : 1);
+  }
+  label_sets_.add(verdict);
+}
+
 void SampleMatcher::catchUp(const Profile& profile) {
   while (threads_.size() < profile.threads.size()) {
-    const Thread& thread = profile.threads[threads_.nextId()];
-    threads_.add(jloupe::tool::passes(thread, profile, filter_));
-    needs_inclusion_.add(filter_.include_on.empty() ||
-                         matchesAnyGlob(filter_.include_on, thread.name));
+    addThread(profile, profile.threads[threads_.nextId()]);
   }
-  while (label_sets_.size() < profile.labels.size()) {
-    const LabelSetId set = label_sets_.nextId();
-    LabelSetVerdict verdict{
-        .has_wanted_state = filter_.states.empty() ||
-                            std::ranges::count(filter_.states, profile.labels.stateOf(set)) > 0};
-    if (const auto leaf = leafOf(profile, set)) verdict.leaf = judgeFrame(*leaf);
-    label_sets_.add(verdict);
-  }
+  while (label_sets_.size() < profile.labels.size()) addLabelSet(profile, label_sets_.nextId());
   const Stacks& stacks = profile.stacks;
   if (filter_.include.empty() && filter_.exclude.empty()) {
     while (stacks_.size() < stacks.size()) stacks_.add(kIncluded);
@@ -143,8 +190,23 @@ Selection::Selection(const Profile& profile, const Filter& filter)
     samples_.push_back(&sample);
     total_ += {sample.records, sample.weight};
   }
-  shown_stacks_ = stacksWithLeaves(profile, track_);
+  if (profile.labels.hasKey(kClassLabel)) addLeaves();
   stacks_ = sumStacks(std::nullopt);
+}
+
+void Selection::addLeaves() {
+  Stacks& stacks = profile_.stacks;
+  std::vector<FrameId> frames;
+  for (const Sample* sample : samples_) {
+    const std::optional<std::string_view> leaf = leafOf(profile_, sample->labels);
+    if (!leaf) continue;
+    const auto [entry, is_new] = shown_stacks_.try_emplace({sample->stack, sample->labels});
+    if (!is_new) continue;
+    frames.assign(stacks[sample->stack].begin(), stacks[sample->stack].end());
+    frames.push_back(
+        stacks.internFrame({.method = stacks.internMethod(*leaf), .kind = FrameKind::Unknown}));
+    entry->second = stacks.internStack(frames);
+  }
 }
 
 std::optional<Selection> Selection::beside(std::string_view event) const {
@@ -176,6 +238,18 @@ std::vector<WeightedStack> Selection::sumStacks(std::optional<ThreadRole> role) 
   }
   std::erase_if(sums, [](const WeightedStack& sum) { return sum.frames.empty(); });
   return sums;
+}
+
+std::vector<Selection> selectEveryEvent(const Selection& first) {
+  std::vector<Selection> selections{first};
+  if (!first.filter().event.empty() || !first.filter().states.empty()) return selections;
+  for (const Track& track : first.profile().tracks) {
+    if (&track == &first.track()) continue;
+    Filter filter = first.filter();
+    filter.event = track.event;
+    selections.emplace_back(first.profile(), filter);
+  }
+  return selections;
 }
 
 }  // namespace jloupe::tool

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,16 +28,26 @@ struct Filter {
       include_on{};  // Globs. If there are any, `include` is only for those threads.
   std::vector<ThreadState> states{};  // Of wall samples. With these, `wall` is the default event.
   bool keeps_arguments = false;       // The output holds the text that may be secret.
+  // Globs by key. Each key must match one of its globs. The empty glob matches a missing label.
+  std::map<std::string, std::vector<std::string>, std::less<>> labels{};
 
   // Whether it can refuse a sample of the event.
   [[nodiscard]] bool narrows() const {
     return !roles.empty() || !states.empty() || !processes.empty() || !threads.empty() ||
-           !include.empty() || !exclude.empty() || from || to;
+           !include.empty() || !exclude.empty() || !labels.empty() || from || to;
   }
 };
 
-bool passes(const Recording& recording, const Filter& filter);
+// False if the filter refuses all that the recording holds.
+bool passes(const Recording& recording, const Profile& profile, const Filter& filter);
 bool passes(const Thread& thread, const Profile& profile, const Filter& filter);
+
+// Whether the filter asks for frames or labels, which only the recording's samples have.
+bool needsSamples(const Recording& recording, const Filter& filter);
+
+// The event to show if the user names none: cpu, else the first. An event whose samples have all
+// these label keys goes before one that lacks any. Empty if the profile has no event.
+std::string defaultEvent(const Profile& profile, std::span<const std::string> label_keys);
 
 // Equal for the recordings of one JVM, such as the files of a loop: its pid and when it started.
 using ProcessKey = std::pair<std::uint64_t, std::uint64_t>;
@@ -50,11 +64,17 @@ class SampleMatcher {
   // Matches what the profile has gained.
   void catchUp(const Profile& profile);
 
+  // A bit for each label key of the filter.
+  using KeyBits = std::uint64_t;
+
   [[nodiscard]] bool passes(ThreadId thread) const { return threads_[thread]; }
+  // The keys that the thread's labels leave for each sample's own to decide.
+  [[nodiscard]] KeyBits openKeys(ThreadId thread) const { return open_keys_[thread]; }
   [[nodiscard]] bool passes(Instant time) const { return time >= from_ && time < to_; }
   [[nodiscard]] bool operator()(const Sample& sample) const {
     return passes(sample.thread) && passesStack(sample) && passes(sample.time) &&
-           label_sets_[sample.labels].has_wanted_state;
+           label_sets_[sample.labels].has_wanted_state &&
+           (label_sets_[sample.labels].refused_keys & open_keys_[sample.thread]) == 0;
   }
 
  private:
@@ -64,8 +84,11 @@ class SampleMatcher {
   struct LabelSetVerdict {
     std::uint8_t leaf = 0;  // Of the frame that the set adds to a stack.
     bool has_wanted_state = true;
+    KeyBits refused_keys = 0;
   };
 
+  void addThread(const Profile& profile, const Thread& thread);
+  void addLabelSet(const Profile& profile, LabelSetId set);
   [[nodiscard]] std::uint8_t judgeFrame(std::string_view name) const;
   [[nodiscard]] bool passesStack(const Sample& sample) const {
     const std::uint8_t verdict = stacks_[sample.stack] | label_sets_[sample.labels].leaf;
@@ -75,6 +98,7 @@ class SampleMatcher {
   Filter filter_;
   IdVector<ThreadId, bool> needs_inclusion_;
   IdVector<ThreadId, bool> threads_;
+  IdVector<ThreadId, KeyBits> open_keys_;
   IdVector<MethodId, std::uint8_t> methods_;
   IdVector<StackId, std::uint8_t> stacks_;
   IdVector<LabelSetId, LabelSetVerdict> label_sets_;
@@ -102,10 +126,12 @@ class Selection {
   [[nodiscard]] const Tally& total() const { return total_; }
   [[nodiscard]] const std::vector<WeightedStack>& stacks() const { return stacks_; }
 
-  // The stack that views and formats show for a sample of the track. It ends in the sample's class,
+  // The stack that views and formats show for a selected sample. It ends in the sample's class,
   // if the sample has one.
   [[nodiscard]] StackId stackOf(const Sample& sample) const {
-    return shown_stacks_.empty() ? sample.stack : shown_stacks_[&sample - track_.samples.data()];
+    if (shown_stacks_.empty()) return sample.stack;
+    const auto shown = shown_stacks_.find(std::pair(sample.stack, sample.labels));
+    return shown == shown_stacks_.end() ? sample.stack : shown->second;
   }
 
   // The same filter on another event. Nothing if the profile lacks that.
@@ -118,15 +144,20 @@ class Selection {
   [[nodiscard]] std::vector<WeightedStack> stacksOf(ThreadRole role) const;
 
  private:
+  void addLeaves();
   [[nodiscard]] std::vector<WeightedStack> sumStacks(std::optional<ThreadRole> role) const;
 
   const Profile& profile_;
   Filter filter_;
   const Track& track_;
   std::vector<const Sample*> samples_;
-  std::vector<StackId> shown_stacks_;  // By sample of the track. Empty if none has a class.
+  // Only those that differ from the recorded stack.
+  absl::flat_hash_map<std::pair<StackId, LabelSetId>, StackId> shown_stacks_;
   Tally total_;
   std::vector<WeightedStack> stacks_;
 };
+
+// `first`, and the same filter on each other event unless the filter names an event or states.
+std::vector<Selection> selectEveryEvent(const Selection& first);
 
 }  // namespace jloupe::tool

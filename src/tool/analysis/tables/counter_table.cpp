@@ -81,7 +81,7 @@ void addCpuTimes(const Selection& selection, CounterTable& table) {
 // A reading that is partly in the selected time counts by that part.
 void addReadings(const Selection& selection, CounterTable& table) {
   for (const Recording& recording : selection.profile().recordings) {
-    if (!passes(recording, selection.filter())) continue;
+    if (!passes(recording, selection.profile(), selection.filter())) continue;
     table.unavailable.insert(recording.usage.missing_counters.begin(),
                              recording.usage.missing_counters.end());
     for (const CounterReading& reading : recording.usage.counters) {

@@ -84,7 +84,7 @@ class CpuSplitter {
       selected_threads_.add(passes(thread, profile_, filter_));
     }
     for (const Recording& recording : profile_.recordings) {
-      if (passes(recording, filter_)) recordings_.push_back(&recording);
+      if (passes(recording, profile_, filter_)) recordings_.push_back(&recording);
     }
   }
 
@@ -116,7 +116,7 @@ class CpuSplitter {
 
  private:
   [[nodiscard]] bool hasClocks(const Recording& recording) const {
-    return !recording.usage.cpu.empty() && filter_.include.empty() && filter_.exclude.empty();
+    return !recording.usage.cpu.empty() && !needsSamples(recording, filter_);
   }
 
   // Has a zero for each figure that all recordings have.
@@ -321,7 +321,7 @@ std::vector<GcPause> gcPauses(const Selection& selection) {
   const TimeWindow window = windowOf(selection);
   std::vector<GcPause> pauses;
   for (const Recording& recording : selection.profile().recordings) {
-    if (!passes(recording, selection.filter())) continue;
+    if (!passes(recording, selection.profile(), selection.filter())) continue;
     std::ranges::copy_if(recording.usage.pauses, std::back_inserter(pauses),
                          [&](const GcPause& pause) { return window.holds(pause.start); });
   }

@@ -26,8 +26,9 @@ std::vector<EventTypeRow> eventTable(const Selection& selection) {
   for (const auto& [name, id] : timed.types) rows[static_cast<std::size_t>(id)].type = name;
   for (const TimedEvent& event : timed.events) {
     const bool is_chosen =
-        event.thread ? matches.passes(*event.thread)
-                     : !needs_thread && passes(profile.recordings[event.recording], filter);
+        event.thread
+            ? matches.passes(*event.thread)
+            : !needs_thread && passes(profile.recordings[event.recording], profile, filter);
     if (!is_chosen || !matches.passes(event.start)) continue;
     EventTypeRow& row = rows[static_cast<std::size_t>(event.type)];
     ++row.count;

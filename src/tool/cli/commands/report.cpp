@@ -38,6 +38,10 @@ std::string reportCommandLine(std::span<const std::string> files, const Filter& 
   for (const std::string& glob : filter.include) line += " --include " + shellQuoted(glob);
   for (const std::string& glob : filter.include_on) line += " --include-on " + shellQuoted(glob);
   for (const std::string& glob : filter.exclude) line += " --exclude " + shellQuoted(glob);
+  for (const auto& [key, globs] : filter.labels) {
+    for (const std::string& glob : globs)
+      line += " --label " + shellQuoted(fmt::format("{}={}", key, glob));
+  }
   if (filter.from) line += " --from " + formatExactly(*filter.from);
   if (filter.to) line += " --to " + formatExactly(*filter.to);
   return line;
@@ -49,8 +53,11 @@ int run(const ReportCommand& command) {
     throw UsageError(fmt::format("the {} view does not take --method.", view.name),
                      "Add --view callers, or keep the samples under a method with --include.");
   }
-  if (command.options.operations && view.name != "counters") {
+  if (command.options.operations && !view.is_of_counters) {
     throw UsageError("--ops is for the counters view.", "Add --view counters.");
+  }
+  if (command.options.label_key && !view.takes_label_key) {
+    throw UsageError("--by is for the labels view.", "Add --view labels.");
   }
   const std::vector<std::string> files = command.files.empty() ? defaultFiles() : command.files;
   const Profile profile = loadMerged(files, command.code, command.filter, view.detail);
@@ -62,6 +69,11 @@ int run(const ReportCommand& command) {
     const EventKind& chosen = kindOfEvent(filter.event);
     if (!chosen.countsCalls() || chosen.timesCalls()) filter.event = own;
   }
+  if (command.options.label_key && filter.event.empty() && filter.states.empty()) {
+    std::vector keys{*command.options.label_key};
+    for (const auto& [key, globs] : filter.labels) keys.push_back(key);
+    filter.event = defaultEvent(profile, keys);
+  }
   const Selection selection(profile, filter);
   ViewOptions options = command.options;
   options.command = reportCommandLine(files, command.filter);
@@ -69,7 +81,7 @@ int run(const ReportCommand& command) {
 
   if (view.detail == Detail::Events) {
     say(fileWarnings(profile));
-  } else if (!view.shows_warnings && (view.name != "counters" || !profile.tracks.empty())) {
+  } else if (!view.shows_warnings && (!view.is_of_counters || !profile.tracks.empty())) {
     say(inputWarnings(selection));
   }
   if (!options.methods.empty() && !selection.samples().empty() &&

@@ -11,6 +11,8 @@ void describeReport(CLI::App& app, ReportCommand& command) {
   app.add_option("--view", command.view, "One of the views below")->type_name("VIEW");
   app.add_flag("--json", command.json, "Write JSON, with all rows");
   addGlobs(app, "--method", options.methods, "For callers, methods and lines: only these methods");
+  addValue(app, "--by", "KEY", "For labels: the key whose values to list",
+           [&options](const std::string& key) { options.label_key = key; });
   addValue(app, "--top", "N", "Show N rows, or N children of a tree's node. 0 shows all",
            [&options](const auto& text) { options.top = parseNumber("--top", text, 0U, ~0U); });
   addValue(app, "--min-share", "PERCENT", "Hide smaller rows", [&options](std::string_view text) {

@@ -20,10 +20,19 @@ void addStates(const std::string& name, std::vector<ThreadState>& states) {
   choices.push_back({"off-cpu", ThreadState::Unknown});
   const ThreadState chosen = lookUp<Choice<ThreadState>>(choices, name, "state").value;
   for (const ThreadStateRow& row : kThreadStates) {
-    const bool is_off_cpu = row.state != ThreadState::Running;
-    if (chosen == ThreadState::Unknown ? is_off_cpu : row.state == chosen)
+    if (chosen == ThreadState::Unknown ? isOffCpu(row.state) : row.state == chosen)
       states.push_back(row.state);
   }
+}
+
+void addLabelGlob(const std::string& text, Filter& filter) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw UsageError(fmt::format("--label needs KEY=GLOB, not \"{}\".", text),
+                     "Write it as in --label 'thread=pool-*'. `jloupe report --view labels` lists "
+                     "the keys.");
+  }
+  filter.labels[text.substr(0, equals)].push_back(text.substr(equals + 1));
 }
 
 void checkTimeRange(const Filter& filter) {
@@ -93,6 +102,13 @@ void addFilter(CLI::App& app, Filter& filter) {
       ->delimiter(',')
       ->allow_extra_args(false);
   addGlobs(app, "--process", filter.processes, "Keep the JVMs with this pid or main class");
+  const auto addLabels = [&filter](const CLI::results_t& words) {
+    for (const std::string& word : words) addLabelGlob(word, filter);
+    return true;
+  };
+  app.add_option("--label", addLabels, "Keep the samples that have such a label")
+      ->type_name("KEY=GLOB")
+      ->take_all();
   addGlobs(app, "--include", filter.include, "Keep the samples that have such a frame");
   addGlobs(app, "--include-on", filter.include_on, "Apply --include only to these threads");
   addGlobs(app, "--exclude", filter.exclude, "Drop the samples that have such a frame");

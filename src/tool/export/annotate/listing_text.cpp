@@ -161,8 +161,8 @@ class ListingText {
       text.replace(text.rfind(' ') + 1, std::string::npos, formatOffset(*offset, code_));
     }
     const std::size_t space = text.find(' ');
-    if (space == std::string::npos || text.starts_with("rep") || text.starts_with("lock"))
-      return text;
+    const bool has_prefix = text.starts_with("rep") || text.starts_with("lock");  // Not an event.
+    if (space == std::string::npos || has_prefix) return text;
     const std::string operands = text.substr(space + 1);
     return fmt::format("{:{}} {}", text.substr(0, space), kMnemonicWidth,
                        row.target ? shortened(operands, room_ - kMnemonicWidth - 1) : operands);

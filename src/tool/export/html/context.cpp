@@ -4,10 +4,13 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "tool/analysis/quality/quality.h"
+#include "tool/analysis/query/sample_labels.h"
 #include "tool/analysis/summing.h"
 #include "tool/analysis/tables/cpu_split.h"
+#include "tool/analysis/tables/tables.h"
 #include "tool/export/html/page.h"
 
 namespace jloupe::tool::html {
@@ -29,6 +32,35 @@ nlohmann::json processJson(const Recording& recording) {
           {"pauses", recording.usage.has_pauses ? nlohmann::json::array() : nlohmann::json()}};
 }
 
+// The entries of the page's menu of states, each with the values of the label that it keeps.
+nlohmann::json stateChoices() {
+  auto off_cpu = nlohmann::json::array();
+  for (const ThreadStateRow& row : kThreadStates) {
+    if (isOffCpu(row.state)) off_cpu.push_back(row.name);
+  }
+  auto choices = nlohmann::json::array();
+  const auto add = [&](std::string_view name, std::string_view title, nlohmann::json values) {
+    choices.push_back(
+        {{"name", name}, {"title", title}, {"key", kStateLabel}, {"values", std::move(values)}});
+  };
+  add("off-cpu", "Off the CPU", std::move(off_cpu));
+  for (const ThreadStateRow& row : kThreadStates) {
+    add(row.name, row.name, nlohmann::json::array({row.name}));
+  }
+  return choices;
+}
+
+std::set<std::uint32_t> blamelessMethods(const Selection& selection, StackTable& table) {
+  const Stacks& stacks = selection.profile().stacks;
+  const EventKind& kind = selection.track().kind();
+  std::set<std::uint32_t> methods;
+  for (const FrameId frame : table.frames()) {
+    if (passesBlameOn(kind, stacks.nameOf(frame)))
+      methods.insert(table.numberOf(stacks[frame].method));
+  }
+  return methods;
+}
+
 }  // namespace
 
 void describeProcesses(const Selection& selection, const std::vector<ThreadId>& threads,
@@ -37,7 +69,7 @@ void describeProcesses(const Selection& selection, const std::vector<ThreadId>& 
   auto& processes = report["processes"] = nlohmann::json::array();
   std::map<ProcessKey, std::size_t> numbers;
   for (const Recording& recording : profile.recordings) {
-    if (!passes(recording, selection.filter())) continue;
+    if (!passes(recording, profile, selection.filter())) continue;
     const auto [entry, is_new] = numbers.try_emplace(processOf(recording), processes.size());
     if (is_new) processes.push_back(processJson(recording));
     nlohmann::json& process = processes[entry->second];
@@ -47,34 +79,55 @@ void describeProcesses(const Selection& selection, const std::vector<ThreadId>& 
           {inMilliseconds(pause.start - profile.start()), inMilliseconds(pause.length)});
     }
   }
-  report["knowsProcesses"] =
+  const bool knows_processes =
       std::ranges::count(profile.warnings, kMergedProcessesWarning, &Warning::code) == 0;
+  report["knowsProcesses"] = knows_processes;
 
   auto& list = report["threads"] = nlohmann::json::array();
   for (const ThreadId id : threads) {
     const Thread& thread = profile.threads[id];
+    auto labels = nlohmann::json::array();
+    for (const auto& [key, value] : labelsOf(profile, thread)) {
+      if (knows_processes || key != kProcessLabel)
+        labels.push_back(nlohmann::json::array({key, value}));
+    }
     list.push_back({{"name", thread.name},
+                    {"labels", std::move(labels)},
                     {"id", thread.os_id},
                     {"role", roleName(thread.role)},
                     {"process", numbers[processOf(profile.recordings[thread.recording])]}});
   }
 }
 
-nlohmann::json describeEvent(const Selection& selection) {
+nlohmann::json describeLabelSets(const Profile& profile, const std::vector<LabelSetId>& sets) {
+  auto list = nlohmann::json::array();
+  for (const LabelSetId set : sets) {
+    auto labels = nlohmann::json::array();
+    for (const auto& [key, value] : profile.labels[set]) {
+      labels.push_back(nlohmann::json::array({key, value}));
+    }
+    list.push_back(std::move(labels));
+  }
+  return list;
+}
+
+nlohmann::json describeEvent(const Selection& selection, StackTable& stacks) {
+  const EventKind& kind = selection.track().kind();
   const Quality quality = assessQuality(selection);
   auto clocks = nlohmann::json::array();
   for (const ClockUse& use : quality.clocks) {
     clocks.push_back({{"name", use.clock}, {"interval", use.interval.count()}});
   }
-  auto states = nlohmann::json::array();
-  if (selection.track().kind().hasStates()) {
-    for (const ThreadStateRow& row : kThreadStates) states.push_back(row.name);
-  }
   return {{"name", selection.track().event},
-          {"states", std::move(states)},
-          {"endsInClass", selection.track().kind().hasClasses()},
+          {"title", titleOfEvent(selection.track().event)},
+          {"description", kind.description},
+          {"states", kind.hasStates() ? stateChoices() : nlohmann::json::array()},
+          {"hasClasses", kind.hasClasses()},
+          {"hasThreshold", kind.hasThreshold()},
+          {"isCpuTime", kind.is_cpu_time},
+          {"blameless", blamelessMethods(selection, stacks)},
           {"unit", unitName(selection.track().unit)},
-          {"noun", selection.track().kind().recordNoun()},
+          {"noun", kind.recordNoun()},
           {"clocks", std::move(clocks)},
           {"broken", quality.broken.total().samples},
           {"truncated", quality.truncated.total().samples},

@@ -3,6 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "tool/analysis/query/selection.h"
+#include "tool/export/html/stack_table.h"
 
 // What a report says beside its samples.
 
@@ -13,7 +14,10 @@ void describeProcesses(const Selection& selection, const std::vector<ThreadId>& 
                        nlohmann::json& report);
 
 // An element of its member "events".
-nlohmann::json describeEvent(const Selection& selection);
+nlohmann::json describeEvent(const Selection& selection, StackTable& stacks);
+
+// Its member "labelSets": each set as a list of [key, value].
+nlohmann::json describeLabelSets(const Profile& profile, const std::vector<LabelSetId>& sets);
 
 // Its member "measuredCpu", which is null unless the threads' clocks were read.
 nlohmann::json describeMeasuredCpu(const Selection& selection);

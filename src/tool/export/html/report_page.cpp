@@ -7,21 +7,6 @@
 #include "tool/export/html/source_table.h"
 
 namespace jloupe::tool {
-namespace {
-
-std::vector<Selection> selectEveryEvent(const Selection& first) {
-  std::vector<Selection> selections{first};
-  if (!first.filter().event.empty() || !first.filter().states.empty()) return selections;
-  for (const Track& track : first.profile().tracks) {
-    if (&track == &first.track()) continue;
-    Filter filter = first.filter();
-    filter.event = track.event;
-    selections.emplace_back(first.profile(), filter);
-  }
-  return selections;
-}
-
-}  // namespace
 
 std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinder* sources,
                                          const std::string& first_state, Output& out) {
@@ -36,6 +21,7 @@ std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinde
   html::StackTable stacks(profile.stacks, sampled_stacks, page);
   const html::CodeTable code(selections, stacks, page);
   html::Numbering<ThreadId> threads(profile.threads.size());
+  html::Numbering<LabelSetId> label_sets(profile.labels.size());
   nlohmann::json report{
       {"start",
        std::chrono::floor<std::chrono::milliseconds>(profile.start().time_since_epoch()).count()},
@@ -45,9 +31,10 @@ std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinde
       {"measuredCpu", html::describeMeasuredCpu(selection)}};
   for (const Selection& each : selections) {
     page.addBytes(fmt::format("samples-{}", report["events"].size()),
-                  html::encodeSamples(each, threads, stacks, code));
-    report["events"].push_back(html::describeEvent(each));
+                  html::encodeSamples(each, threads, label_sets, stacks, code));
+    report["events"].push_back(html::describeEvent(each, stacks));
   }
+  report["labelSets"] = html::describeLabelSets(profile, label_sets.used());
   html::describeProcesses(selection, threads.used(), report);
 
   std::vector<const SourceFile*> files = html::addSources(selections, sources, code, stacks, page);

@@ -6,7 +6,8 @@ namespace jloupe::tool::html {
 
 // By thread and time, and column by column, since that compresses best.
 std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threads,
-                          StackTable& stacks, const CodeTable& code) {
+                          Numbering<LabelSetId>& label_sets, StackTable& stacks,
+                          const CodeTable& code) {
   struct TimedSample {
     std::int64_t millisecond;
     const Sample* sample;
@@ -27,7 +28,7 @@ std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threa
   std::string weight_column;
   std::string record_column;
   std::string instruction_column;
-  std::string state_column;
+  std::string label_column;
   for (auto& samples : by_thread) {
     std::ranges::stable_sort(samples, {}, &TimedSample::millisecond);
     std::int64_t last = 0;
@@ -37,12 +38,11 @@ std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threa
       appendVarint(weight_column, sample->weight);
       appendVarint(record_column, sample->records);
       appendVarint(instruction_column, code.instructionOf(*sample));
-      appendVarint(state_column,
-                   static_cast<std::uint64_t>(selection.profile().labels.stateOf(sample->labels)));
+      appendVarint(label_column, label_sets(sample->labels));
     }
   }
   return std::move(bytes) + stack_column + weight_column + record_column + instruction_column +
-         state_column;
+         label_column;
 }
 
 }  // namespace jloupe::tool::html

@@ -9,6 +9,7 @@ namespace jloupe::tool::html {
 // A section "samples-N". Times are whole milliseconds, rounded down, so a range of whole
 // milliseconds holds the same samples in the page as with --from and --to.
 std::string encodeSamples(const Selection& selection, Numbering<ThreadId>& threads,
-                          StackTable& stacks, const CodeTable& code);
+                          Numbering<LabelSetId>& label_sets, StackTable& stacks,
+                          const CodeTable& code);
 
 }  // namespace jloupe::tool::html

@@ -31,7 +31,8 @@ std::size_t limitCalls(const Selection& selection, std::vector<CallRow>& rows, R
 template <typename Visit>
 void forEachSetup(const Selection& selection, Visit visit) {
   for (const Recording& recording : selection.profile().recordings) {
-    if (recording.calls && passes(recording, selection.filter())) visit(*recording.calls);
+    if (recording.calls && passes(recording, selection.profile(), selection.filter()))
+      visit(*recording.calls);
   }
 }
 

@@ -132,9 +132,15 @@ std::vector<Warning> cpuWarnings(const Selection& selection, const UsageReport& 
   const Filter& filter = selection.filter();
   const CpuSplit& split = report.whole.cpu;
   std::vector<Warning> warnings;
-  if (report.is_estimate && (!filter.include.empty() || !filter.exclude.empty())) {
-    warnings.push_back({"cpu-estimated",
-                        "Only samples know methods, so --include and --exclude give an estimate."});
+  if (report.is_estimate &&
+      std::ranges::any_of(selection.profile().recordings, [&](const Recording& recording) {
+        return needsSamples(recording, filter);
+      })) {
+    warnings.push_back(
+        {"cpu-estimated",
+         filter.labels.empty()
+             ? "Only samples know methods, so --include and --exclude give an estimate."
+             : "Only samples have such labels, so --label gives an estimate."});
   } else if (report.is_estimate) {
     warnings.push_back({"cpu-estimated",
                         "The threads' clocks were not recorded, so only what was sampled is known. "

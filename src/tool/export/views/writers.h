@@ -25,6 +25,8 @@ void callsJson(const Selection& selection, const ViewOptions& options, JsonWrite
 std::string eventOfClasses(const Profile& profile);
 void classesText(const Selection& selection, const ViewOptions& options, Output& out);
 void classesJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
+void labelsText(const Selection& selection, const ViewOptions& options, Output& out);
+void labelsJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);
 
 void countersText(const Selection& selection, const ViewOptions& options, Output& out);
 void countersJson(const Selection& selection, const ViewOptions& options, JsonWriter& json);

@@ -1,0 +1,93 @@
+import type { Label, LabelFilter, StateChoice } from "../data/payload";
+import type { Report } from "../data/report";
+import type { Samples } from "../data/samples";
+
+/** A label as the URL holds it. JSON keeps a key apart from its value, whatever they contain. */
+export function encodeLabel(label: Label): string {
+  return JSON.stringify(label);
+}
+
+/** Undefined for text that encodeLabel() did not write. */
+export function decodeLabel(text: string): Label | undefined {
+  try {
+    const parts: unknown = JSON.parse(text);
+    const isPair = Array.isArray(parts) && parts.length === 2;
+    return isPair && parts.every((part) => typeof part === "string") ? (parts as Label) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+type ValueOf = (thread: number, sample: number) => string | undefined;
+
+function lookUp(report: Report, samples: Samples, key: string): ValueOf {
+  const valueIn = (labels: Label[]): string | undefined => labels.find(([own]) => own === key)?.[1];
+  const byThread = report.threads.map(({ labels }) => valueIn(labels));
+  const bySet = report.labelSets.map(valueIn);
+  return (thread, sample) => byThread[thread] ?? bySet[samples.labels[sample]];
+}
+
+/** A sample must have one of the chosen values of each chosen key, and be in the chosen state. */
+export function samplesWithLabels(
+  report: Report,
+  samples: Samples,
+  chosen: string[],
+  state: StateChoice | undefined,
+): Samples {
+  const labels = chosen.map(decodeLabel).filter((label) => label !== undefined);
+  const filters = [...new Set(labels.map(([key]) => key))].map(
+    (key): LabelFilter => ({
+      key,
+      values: labels.filter(([own]) => own === key).map(([, value]) => value),
+    }),
+  );
+  if (state) filters.push(state);
+  if (filters.length === 0) return samples;
+
+  const tests = filters.map(({ key, values }) => ({
+    valueOf: lookUp(report, samples, key),
+    wanted: new Set<string | undefined>(values),
+  }));
+  const kept = new Uint8Array(samples.time.length);
+  const starts = new Int32Array(samples.starts.length);
+  for (let thread = 0; thread + 1 < starts.length; thread++) {
+    starts[thread + 1] = starts[thread];
+    for (let i = samples.starts[thread]; i < samples.starts[thread + 1]; i++) {
+      kept[i] = tests.every(({ valueOf, wanted }) => wanted.has(valueOf(thread, i))) ? 1 : 0;
+      starts[thread + 1] += kept[i];
+    }
+  }
+  const isKept = (_: number, index: number): boolean => kept[index] === 1;
+  return {
+    starts,
+    time: samples.time.filter(isKept),
+    stack: samples.stack.filter(isKept),
+    weight: samples.weight.filter(isKept),
+    records: samples.records.filter(isKept),
+    instruction: samples.instruction.filter(isKept),
+    labels: samples.labels.filter(isKept),
+  };
+}
+
+/** The keys that some of the samples have, in alphabetical order. */
+export function labelKeys(report: Report, samples: Samples): string[] {
+  const { starts } = samples;
+  const sets = [
+    ...report.threads.filter((_, t) => starts[t + 1] > starts[t]).map(({ labels }) => labels),
+    ...Array.from(new Set(samples.labels), (set) => report.labelSets[set]),
+  ];
+  return [...new Set(sets.flat().map(([key]) => key))].sort();
+}
+
+/** Each value of the key with the weight of its samples, the largest first. */
+export function labelValues(report: Report, samples: Samples, key: string): [string, number][] {
+  const valueOf = lookUp(report, samples, key);
+  const sums = new Map<string, number>();
+  for (let thread = 0; thread < report.threads.length; thread++) {
+    for (let i = samples.starts[thread]; i < samples.starts[thread + 1]; i++) {
+      const value = valueOf(thread, i);
+      if (value !== undefined) sums.set(value, (sums.get(value) ?? 0) + samples.weight[i]);
+    }
+  }
+  return [...sums].sort((a, b) => b[1] - a[1]);
+}
