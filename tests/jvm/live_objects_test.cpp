@@ -98,10 +98,11 @@ TEST_P(OnOneJdk, TheSurvivorsOutlastAKillAndCountOnceInALoop) {
 
 TEST_P(OnJdk11AndLater, AJvmThatDiesOfItsLeakLeavesTheSurvivorsOfThatMoment) {
   const Outcome jvm = run(javaWithAgent({.program = {"GrowingLeak", "dies"},
-                                         .options = "live=32k",
+                                         .options = "live=16k",
                                          .flags = {"-XX:+UseSerialGC", "-Xmx64m"}}));
   ASSERT_THAT(jvm.err, HasSubstr("OutOfMemoryError"));
-  EXPECT_NEAR(leakIn(samplesOf("profile.jfr")) / (64 << 20), 0.95, 0.12);
+  // Chance moves 3,600 samples by under 2%.
+  EXPECT_NEAR(leakIn(samplesOf("profile.jfr")) / jvm.fact("leaked"), 1, 0.1);
   const nlohmann::json collections = collectionsIn(report("quality", "profile.jfr"));
   EXPECT_EQ(collections.at("out_of_memory"), true);
   EXPECT_GT(collections.at("full"), 0);

@@ -36,7 +36,9 @@ const std::vector<Variant> kVariants = {
     {"CompactHeaders", {"-XX:+UseCompactObjectHeaders"}, 25},
     {"WidePointersAndNoCds",
      {"-XX:-UseCompressedOops", "-XX:-UseCompressedClassPointers", "-Xshare:off"}},
-    {"FullCodeCache", {"-XX:ReservedCodeCacheSize=6m"}},
+    // A JVM that may free code does so before its cache is full, and reuses the addresses.
+    {"SmallCodeCache", {"-XX:ReservedCodeCacheSize=6m"}},
+    {"FullCodeCache", {"-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"}},
     {"CheckedJni", {"-Xcheck:jni"}},
     {"BesideJfrAndJacoco",
      {"-XX:StartFlightRecording=settings=profile,filename=jdk.jfr",
@@ -160,8 +162,8 @@ class Soaking : public JvmTest {
       EXPECT_GT(jvm.fact("unloaded"), 0);
     }
     if (variant == "FullCodeCache") {
-      // With a tenth left, the JVM frees code to make room, so it may never run out altogether.
-      EXPECT_GE(jvm.fact("code-cache-percent"), 90);
+      // JDK 8 stops compiling with 500 KB left, which is at 85%.
+      EXPECT_GE(jvm.fact("code-cache-percent"), 84);
     }
     if (hasFaults()) {
       EXPECT_GT(jvm.fact("faulty-words"), 0);

@@ -7,12 +7,17 @@ import java.util.concurrent.locks.LockSupport;
 /** At each step it keeps 20 MB more, among garbage of all sizes. Or it keeps all, and dies. */
 public final class GrowingLeak {
   static Object sink;
+  private static volatile int keptObjects;
 
   private GrowingLeak() {}
 
   public static void main(String[] args) {
     List<long[]> kept = new ArrayList<>(); // Gone once an error has unwound this frame.
-    while (args.length > 0) leak(kept);
+    if (args.length > 0) {
+      Runtime.getRuntime().addShutdownHook(
+          new Thread(() -> Cpu.fact("leaked", 1000L * keptObjects)));
+      for (;; keptObjects = kept.size()) leak(kept);
+    }
     for (int step = 1;; step++) {
       Commanded.await(step);
       for (int i = 0; i < 20_000; i++) leak(kept);
