@@ -40,24 +40,22 @@ struct Spelling {
 
 // Covers all of `bytes`. No instruction spans one of `restarts`, which are sorted offsets: code
 // holds data, and the remains of instructions that were patched.
-std::vector<MachineInstruction> splitIntoInstructions(
-    std::string_view bytes, std::uint64_t address, std::span<const std::uint32_t> restarts,
-    Architecture architecture = Architecture::X86_64);
+std::vector<MachineInstruction> splitIntoInstructions(std::string_view bytes, std::uint64_t address,
+                                                      std::span<const std::uint32_t> restarts,
+                                                      Architecture architecture);
 
 // `bytes` are those of one instruction.
 Spelling spell(std::string_view bytes, std::uint64_t address, Syntax syntax,
-               Architecture architecture = Architecture::X86_64);
+               Architecture architecture);
 
 // An instruction of either architecture, as some hsdis printed it. Its offset and size are not set.
 std::pair<MachineInstruction, Spelling> readPrinted(std::string_view text, std::uint64_t address);
 
-// The next two are for x86-64.
-
-// HotSpot retires a compiled method by writing a jump over its first instruction. Returns the size
-// of that instruction if the jump left some of it, else 0.
+// On x86-64, HotSpot retires a compiled method by writing a jump over its first instruction.
+// Returns the size of that instruction if the jump left some of it, else 0.
 std::uint32_t sizeOfOverwrittenEntry(std::string_view entry);
 
-// If the code only jumps on through a pointer, as an entry of a PLT does: the pointer's address.
+// If x86-64 code only jumps on through a pointer, as an entry of a PLT does: the pointer's address.
 std::optional<std::uint64_t> pointerOfTrampoline(std::string_view bytes, std::uint64_t address);
 
 }  // namespace jloupe::tool

@@ -59,6 +59,7 @@ struct ElfNote {
 };
 
 constexpr std::string_view kElfIdentity = "\177ELF\2\1";
+constexpr std::uint16_t kMachineX86_64 = 62;
 constexpr std::uint32_t kLoadedSegment = 1;
 constexpr std::uint32_t kNoteSegment = 4;
 constexpr std::uint32_t kBuildIdNote = 3;
@@ -119,6 +120,7 @@ LibraryFile::LibraryFile(const std::string& path) {
              .starts_with(kElfIdentity)) {
       return;
     }
+    is_x86_64_ = header.machine == kMachineX86_64;
     segments_ = readTable<Segment>(header.segments_offset, header.segment_count * sizeof(Segment));
     sections_ = readTable<Section>(header.sections_offset, header.section_count * sizeof(Section));
   }
@@ -148,7 +150,7 @@ std::string LibraryFile::bytesAt(std::uint64_t address, std::uint64_t size) {
 std::string LibraryFile::nameAt(std::uint64_t address) {
   constexpr std::uint64_t kPltEntrySize = 16;
   std::string name = exactNameAt(address);
-  if (!name.empty()) return name;
+  if (!name.empty() || !is_x86_64_) return name;
   const auto pointer = pointerOfTrampoline(bytesAt(address, kPltEntrySize), address);
   if (pointer) name = exactNameAt(*pointer);
   return name.empty() ? name : name + "@plt";

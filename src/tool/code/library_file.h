@@ -58,6 +58,7 @@ class LibraryFile {
 
   std::ifstream file_;
   std::uint64_t size_ = 0;
+  bool is_x86_64_ = false;
   std::vector<Segment> segments_;
   std::vector<Section> sections_;
   std::optional<std::vector<Name>> names_;  // By address. Read when first needed.

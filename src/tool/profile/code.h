@@ -109,9 +109,6 @@ struct Code {
   [[nodiscard]] bool hasInstructions() const {
     return !bytes.empty() || (logged && !logged->printed.empty());
   }
-  [[nodiscard]] Architecture architecture() const {
-    return logged ? logged->architecture : Architecture::X86_64;
-  }
 };
 
 }  // namespace jloupe::tool

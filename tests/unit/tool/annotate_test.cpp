@@ -15,12 +15,15 @@ namespace {
 
 using absl::HexStringToBytes;
 
+constexpr Architecture kX86 = Architecture::X86_64;
+
 std::vector<std::string> spellAll(const std::string& hex, Syntax syntax,
                                   const std::vector<std::uint32_t>& restarts = {}) {
   const std::string bytes = HexStringToBytes(hex);
   std::vector<std::string> texts;
-  for (const MachineInstruction& one : splitIntoInstructions(bytes, 0x1000, restarts)) {
-    texts.push_back(spell(bytes.substr(one.offset, one.size), 0x1000 + one.offset, syntax).text);
+  for (const MachineInstruction& one : splitIntoInstructions(bytes, 0x1000, restarts, kX86)) {
+    texts.push_back(
+        spell(bytes.substr(one.offset, one.size), 0x1000 + one.offset, syntax, kX86).text);
   }
   return texts;
 }
@@ -55,12 +58,12 @@ TEST(Disassembler, CoversAnyBytesExactlyOnce) {
   const std::vector<std::uint32_t> restarts = {0, 7, 7, 8, 5000, 19'999, 30'000};
   std::uint32_t next = 0;
   std::size_t restarted = 0;
-  for (const MachineInstruction& one : splitIntoInstructions(bytes, 0, restarts)) {
+  for (const MachineInstruction& one : splitIntoInstructions(bytes, 0, restarts, kX86)) {
     ASSERT_EQ(one.offset, next);
     next += one.size;
     restarted += std::ranges::count(restarts, one.offset);
     const std::string text =
-        spell(bytes.substr(one.offset, one.size), one.offset, Syntax::Att).text;
+        spell(bytes.substr(one.offset, one.size), one.offset, Syntax::Att, kX86).text;
     ASSERT_FALSE(text.empty());
   }
   EXPECT_EQ(next, bytes.size());
@@ -248,9 +251,27 @@ TEST_F(Annotating, DecodesOnAfterTheJumpThatRetiredAMethod) {
   code.bytes = HexStringToBytes("e900100000feff554883ec10c3");
   code.size = code.bytes.size();
   code.records.clear();
-  EXPECT_THAT(offsetsOffBoundary(code, std::vector<std::uint32_t>{7, 8, 9}), ElementsAre(9));
+  EXPECT_THAT(offsetsOffBoundary(code, kX86, std::vector<std::uint32_t>{7, 8, 9}), ElementsAre(9));
   const Listing listing = Lister(profile_).list(kLoop, {});
   EXPECT_EQ(listing.instructions[listing.indexAt(7)].text, "push rbp");
+}
+
+TEST_F(Annotating, DecodesCodeForTheCpuOfItsRecording) {
+  const CodeId id = addLoop("Arm.loop");
+  Code& code = profile_.code[id];
+  code.recording = profile_.recordings.add({.architecture = Architecture::AArch64});
+  // On x86-64, these bytes would start with the jump that retires a method.
+  code.bytes = HexStringToBytes("e90300aa0100ff91c0035fd6");
+  code.size = code.bytes.size();
+  code.records.clear();
+  const Listing listing = Lister(profile_).list(id, {});
+  ASSERT_EQ(listing.instructions.size(), 3);
+  EXPECT_EQ(listing.instructions[0].text, "mov x9, x0");
+  EXPECT_EQ(listing.instructions[2].text, "ret");
+  EXPECT_THAT(
+      offsetsOffBoundary(code, architectureOf(profile_, code), std::vector<std::uint32_t>{4, 7, 8}),
+      ElementsAre(7));
+  EXPECT_EQ(Lister(profile_).list(kLoop, {}).instructions[0].text, "xor eax, eax");
 }
 
 TEST_F(Annotating, GivesEachEventAColumnInTheOrderAskedFor) {

@@ -131,7 +131,8 @@ void Annotation::countOnBoundary() {
   for (const auto& [id, sampled] : sampled_) {
     const Code& code = profile_.code[id];
     if (code.kind != CodeKind::Compiled || !code.hasInstructions()) continue;
-    const std::vector<std::uint32_t> strays = offsetsOffBoundary(code, sampled.offsets());
+    const std::vector<std::uint32_t> strays =
+        offsetsOffBoundary(code, architectureOf(profile_, code), sampled.offsets());
     for (const auto& [offset, heat] : sampled.by_offset) {
       if (std::ranges::binary_search(strays, offset)) continue;
       for (std::size_t i = 0; i < events_.size(); ++i) coverage_.on_boundary += heat[i].samples;

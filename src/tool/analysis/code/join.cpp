@@ -217,8 +217,10 @@ void checkBoundaries(Profile& profile) {
   std::size_t strays = 0;
   for (const auto& [id, offsets] : sampled) {
     all += offsets.size();
-    strays +=
-        offsetsOffBoundary(profile.code[id], std::vector(offsets.begin(), offsets.end())).size();
+    const Code& code = profile.code[id];
+    strays += offsetsOffBoundary(code, architectureOf(profile, code),
+                                 std::vector(offsets.begin(), offsets.end()))
+                  .size();
   }
   if (strays < kEnoughStrays || 5 * strays < all) return;
   warnOfStranger(

@@ -15,12 +15,12 @@ std::string_view fileNameIn(std::string_view path) {
 }
 
 // Offsets at which the JVM says that an instruction starts.
-std::vector<std::uint32_t> knownStarts(const Code& code) {
+std::vector<std::uint32_t> knownStarts(const Code& code, Architecture architecture) {
   std::vector<std::uint32_t> starts;
   if (code.kind != CodeKind::Compiled) return starts;
   const std::uint32_t entry = code.compilation.verified_entry;
   starts = {entry, code.compilation.stubs_offset};
-  if (entry < code.bytes.size() && !code.logged) {
+  if (entry < code.bytes.size() && !code.logged && architecture == Architecture::X86_64) {
     starts.push_back(entry + sizeOfOverwrittenEntry(std::string_view(code.bytes).substr(entry)));
   }
   for (const DebugRecord& record : code.records) starts.push_back(record.offset);
@@ -83,16 +83,21 @@ std::vector<MachineInstruction> splitAroundGaps(const Code& code,
 
 }  // namespace
 
-std::vector<MachineInstruction> instructionsOf(const Code& code,
+Architecture architectureOf(const Profile& profile, const Code& code) {
+  return code.logged ? code.logged->architecture : profile.recordings[code.recording].architecture;
+}
+
+std::vector<MachineInstruction> instructionsOf(const Code& code, Architecture architecture,
                                                std::span<const std::uint32_t> sampled) {
   const bool is_printed = code.logged && code.bytes.empty();
-  std::vector<std::uint32_t> starts = is_printed ? std::vector<std::uint32_t>() : knownStarts(code);
+  std::vector<std::uint32_t> starts =
+      is_printed ? std::vector<std::uint32_t>() : knownStarts(code, architecture);
   starts.insert(starts.end(), sampled.begin(), sampled.end());
   if (code.logged) {
     for (const auto& [begin, end] : code.logged->gaps) starts.insert(starts.end(), {begin, end});
   }
   std::ranges::sort(starts);
-  if (!code.logged) return splitIntoInstructions(code.bytes, code.address, starts);
+  if (!code.logged) return splitIntoInstructions(code.bytes, code.address, starts, architecture);
   return is_printed ? splitPrinted(code, std::move(starts)) : splitAroundGaps(code, starts);
 }
 
@@ -122,18 +127,18 @@ std::vector<CodeScope> scopesAt(const Code& code, std::uint32_t offset) {
   return scopes;
 }
 
-std::vector<std::uint32_t> offsetsOffBoundary(const Code& code,
+std::vector<std::uint32_t> offsetsOffBoundary(const Code& code, Architecture architecture,
                                               std::span<const std::uint32_t> offsets) {
   std::vector<std::uint32_t> strays;
   if (code.logged) {
-    const std::vector<MachineInstruction> all = instructionsOf(code, {});
+    const std::vector<MachineInstruction> all = instructionsOf(code, architecture, {});
     std::ranges::copy_if(offsets, std::back_inserter(strays), [&](std::uint32_t offset) {
       return !std::ranges::binary_search(all, offset, {}, &MachineInstruction::offset) &&
              !isInGap(*code.logged, offset);
     });
     return strays;
   }
-  const std::vector<std::uint32_t> starts = knownStarts(code);
+  const std::vector<std::uint32_t> starts = knownStarts(code, architecture);
   // Only the stretches between known starts that hold an offset are decoded.
   std::vector<MachineInstruction> stretch;
   std::size_t begin = 0;
@@ -143,8 +148,8 @@ std::vector<std::uint32_t> offsetsOffBoundary(const Code& code,
       const auto next = std::ranges::upper_bound(starts, offset);
       begin = next == starts.begin() ? 0 : *std::prev(next);
       end = next == starts.end() ? code.bytes.size() : *next;
-      stretch =
-          splitIntoInstructions(std::string_view(code.bytes).substr(begin, end - begin), 0, {});
+      stretch = splitIntoInstructions(std::string_view(code.bytes).substr(begin, end - begin), 0,
+                                      {}, architecture);
     }
     const auto found =
         std::ranges::lower_bound(stretch, offset - begin, {}, &MachineInstruction::offset);
@@ -197,9 +202,11 @@ Listing Lister::split(CodeId id, std::span<const std::uint32_t> sampled) {
 
   std::vector<std::uint32_t> starts(sampled.begin(), sampled.end());
   std::ranges::sort(starts);
-  const auto instructions = code.kind == CodeKind::Native
-                                ? splitIntoInstructions(listing.bytes, code.address, starts)
-                                : instructionsOf(code, starts);
+  const Architecture architecture = architectureOf(profile_, code);
+  const auto instructions =
+      code.kind == CodeKind::Native
+          ? splitIntoInstructions(listing.bytes, code.address, starts, architecture)
+          : instructionsOf(code, architecture, starts);
   listing.size = instructions.back().offset + instructions.back().size;
   listing.instructions.reserve(instructions.size());
   for (const MachineInstruction& instruction : instructions) {
@@ -240,7 +247,7 @@ Spelling Lister::spellingOf(const Code& code, const Listing& listing,
     if (bytes.empty() || isInGap(*code.logged, instruction.offset))
       return {"(not-in-the-log)", {}, {}};
   }
-  return spell(bytes, address, syntax_, code.architecture());
+  return spell(bytes, address, syntax_, architectureOf(profile_, code));
 }
 
 std::string Lister::nameAt(const Code& code, std::uint64_t address) {

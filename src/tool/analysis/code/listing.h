@@ -37,13 +37,16 @@ std::uint32_t scopeAt(const Code& code, std::uint32_t offset);
 // Empty if the code does not say.
 std::vector<CodeScope> scopesAt(const Code& code, std::uint32_t offset);
 
+// Code from a log is for the log's CPU, and all other code for its recording's.
+Architecture architectureOf(const Profile& profile, const Code& code);
+
 // The instructions of generated code, from its bytes or its printed text. One starts at each of
 // `sampled`, which are offsets in any order.
-std::vector<MachineInstruction> instructionsOf(const Code& code,
+std::vector<MachineInstruction> instructionsOf(const Code& code, Architecture architecture,
                                                std::span<const std::uint32_t> sampled);
 
 // Those of the sorted offsets in generated code at which decoding does not arrive unaided.
-std::vector<std::uint32_t> offsetsOffBoundary(const Code& code,
+std::vector<std::uint32_t> offsetsOffBoundary(const Code& code, Architecture architecture,
                                               std::span<const std::uint32_t> offsets);
 
 // "C2, tier 4, OSR", "stub", "interpreter" or "libc.so.6".

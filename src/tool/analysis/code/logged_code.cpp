@@ -23,7 +23,7 @@ class CommentPlaces {
     bare.records.clear();
     // Nor is a label at an instruction's first byte, unless that is the first of a group.
     if (!code.bytes.empty()) bare.compilation.verified_entry = 0;
-    instructions_ = instructionsOf(bare, {});
+    instructions_ = instructionsOf(bare, code.logged.value().architecture, {});
   }
 
   [[nodiscard]] Instructions all() const { return instructions_; }
