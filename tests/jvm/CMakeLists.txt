@@ -99,6 +99,7 @@ foreach(source IN LISTS libraries)
   add_dependencies(jvm_test test_${name})
 endforeach()
 
+add_subdirectory(added_source)
 add_subdirectory(oracle)
 
 gtest_discover_tests(jvm_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
