@@ -107,6 +107,19 @@ TEST_P(SinceRelease, ItsJsonMembersAreThere) {
   expectPromisesBesideAJvm("members.txt");
 }
 
+TEST_P(SinceRelease, ItsRecordingsShareAJfrFileWithTodays) {
+  const std::size_t of_today = record({.program = {"Spin", "100"}}).samples.size();
+  const std::size_t of_both = of_today + samplesOf("samples.jfr.gz").size();
+  run({tool(), "convert", "samples.jfr.gz", "calls.jfr.gz", "profile.jfr", "-o", "all.jfr"})
+      .orThrow();
+  run({tool(), "convert", "samples.jfr.gz", "profile.jfr", "-o", "both.jfr"}).orThrow();
+  EXPECT_EQ(samplesOf("both.jfr").size(), of_both);
+  EXPECT_EQ(countWithJfr("both.jfr"), of_both);
+  EXPECT_THAT(
+      run({jdk().tool("jfr"), "print", "--events", "jloupe.Recording", "both.jfr"}).orThrow().out,
+      HasSubstr("pageSize"));
+}
+
 TEST_P(SinceRelease, TheSecretsThatItRecordedAreNotPassedOn) {
   ASSERT_THAT(run({"zcat", "samples.jfr.gz"}).out,
               AllOf(HasSubstr("hunter1"), HasSubstr("hunter2")));

@@ -5,6 +5,7 @@ add_custom_target(node_modules ALL COMMAND ${PROJECT_SOURCE_DIR}/scripts/install
 
 set(settings
   JLOUPE_TOOL=$<TARGET_FILE:jloupe>
+  JLOUPE_TOOL_WITH_SOURCE=$<TARGET_FILE:tool_with_source>
   JLOUPE_JAVA=${JLOUPE_NEWEST_JDK}/bin/java
   JLOUPE_CLASSES=${PROJECT_BINARY_DIR}/tests/jvm/kit/classes)
 file(GLOB tests CONFIGURE_DEPENDS *.test.js)

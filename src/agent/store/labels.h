@@ -7,14 +7,12 @@
 
 namespace jloupe::agent {
 
-// The label of a sample that a virtual thread caused. Its value is the thread's name, and its
-// number the thread's id. In the file, that thread takes the place of its carrier.
-inline constexpr std::string_view kVirtualThreadLabel = "virtual thread";
-
 struct Label {
   std::string_view key;
   std::string_view value;
-  std::int64_t number = 0;  // Tells apart values with one text, such as two virtual threads.
+  // The label `virtual` has the virtual thread's name as its value, and its id here. In the file,
+  // that thread takes the place of its carrier.
+  std::int64_t number = 0;
 };
 
 // The first LabelRecord of the set. Equal sets share their records. None for an empty set, and

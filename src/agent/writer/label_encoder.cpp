@@ -1,6 +1,5 @@
 #include "agent/writer/label_encoder.h"
 
-#include "agent/store/labels.h"
 #include "common/events/label_keys.h"
 
 namespace jloupe::agent {
@@ -12,7 +11,7 @@ LabelEncoder::Parts LabelEncoder::encode(RecordId labels, bool has_class_field) 
   Parts parts{};
   for (RecordId id = labels; id != RecordId::None; id = records_.at<LabelRecord>(id).rest) {
     const auto& label = records_.at<LabelRecord>(id);
-    if (label.key() == kVirtualThreadLabel) {
+    if (label.key() == kVirtualLabel) {
       parts.virtual_thread =
           constants_.thread({.name = std::string(label.value()), .java_id = label.number});
     } else if (label.key() == kClassLabel && has_class_field) {

@@ -1,10 +1,20 @@
 #pragma once
 
+#include <array>
 #include <string_view>
+
+// The labels that samples get from jloupe. A recording's own label cannot take such a key.
 
 namespace jloupe {
 
-// The label that names the class of an object or a lock.
-inline constexpr std::string_view kClassLabel = "class";
+inline constexpr std::string_view kThreadLabel = "thread";    // Its name.
+inline constexpr std::string_view kRoleLabel = "role";        // Of the thread.
+inline constexpr std::string_view kProcessLabel = "process";  // The pid.
+inline constexpr std::string_view kClassLabel = "class";      // Of an object or a lock.
+inline constexpr std::string_view kStateLabel = "state";      // A name from kThreadStates.
+inline constexpr std::string_view kVirtualLabel = "virtual";  // "true" on a virtual thread.
+
+inline constexpr std::array kBuiltInLabelKeys{kThreadLabel, kRoleLabel,  kProcessLabel,
+                                              kClassLabel,  kStateLabel, kVirtualLabel};
 
 }  // namespace jloupe

@@ -10,8 +10,9 @@
 
 namespace jloupe::jfr {
 
-// The format fixes the first two. An id below 128 takes one byte. New ids go last: `convert`
-// merges only files whose ids agree.
+// The format fixes the ids of Metadata and Checkpoint. An id below 128 takes one byte. Files of
+// different releases can be merged only while an id never changes its meaning. So a new type goes
+// last, and so does a type that gains a field, which leaves a gap.
 enum class TypeId : std::uint8_t {
   Metadata,
   Checkpoint,
@@ -48,12 +49,10 @@ enum class TypeId : std::uint8_t {
   ActiveSetting,
 
   Sample,
-  Recording,
-  ThreadRole,
+  ThreadRole = 31,
   CpuUsage,
   LostSamples,
-  Warning,
-  RecordingEnd,
+  RecordingEnd = 35,
   PerfEvent,
   PerfSample,
   Code,
@@ -65,13 +64,11 @@ enum class TypeId : std::uint8_t {
   GcPause,
   CallCounting,
   CallLoader,
-  SkippedCode,
-  CallSite,
+  CallSite = 48,
   CallNode,
   Calls,
   DataAmount,
-  Source,
-  WallClockSample,
+  WallClockSample = 53,
   ObjectAllocationSample,
   LiveObject,
   JavaMonitorEnter,
@@ -88,6 +85,10 @@ enum class TypeId : std::uint8_t {
   LabelSet,
   SampleLabels,
   EventSample,
+  Recording,
+  Warning,
+  SkippedCode,
+  Source,
 };
 
 // The ids of the constants of jdk.types.FrameType. jfrconv goes by these numbers.

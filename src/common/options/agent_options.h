@@ -44,10 +44,6 @@ struct CallOptions {
   bool operator==(const CallOptions&) const = default;
 };
 
-// The labels that samples get from jloupe. A recording's own label cannot take such a key.
-inline constexpr auto kBuiltInLabelKeys =
-    std::to_array<std::string_view>({"thread", "role", "process", "state", "class", "virtual"});
-
 struct ChosenEvent {
   const EventKind* kind;
   std::uint64_t setting;  // Nanoseconds or bytes, as `kind->setting.kind` says.

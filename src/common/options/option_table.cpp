@@ -5,6 +5,7 @@
 #include <csignal>
 #include <limits>
 
+#include "common/events/label_keys.h"
 #include "common/options/file_pattern.h"
 #include "common/options/quantities.h"
 

@@ -35,7 +35,7 @@ std::string counterLines(const Profile& profile) {
 
 std::string answerJmh(std::span<const std::string> question) {
   if (question.size() == 1 && question[0] == "ratios") return ratioLines();
-  if (question.size() == 2 && question[0] == "counters")
+  if (question.size() == 2 && question[0] == "counters")  // Not an event.
     return counterLines(loadProfile(question.last(1)));
   if (question.size() == 2 && question[0] == "start") {
     const Instant start = loadProfile(question.last(1)).start();

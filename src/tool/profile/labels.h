@@ -11,19 +11,13 @@
 #include <tuple>
 #include <vector>
 
+#include "common/events/label_keys.h"
 #include "common/jvm/thread_state.h"
 #include "tool/profile/ids.h"
 
 // A label is a key and a value that say more about a sample than its stack does.
 
 namespace jloupe::tool {
-
-inline constexpr std::string_view kThreadLabel = "thread";    // Its name.
-inline constexpr std::string_view kRoleLabel = "role";        // Of the thread.
-inline constexpr std::string_view kProcessLabel = "process";  // The pid.
-inline constexpr std::string_view kClassLabel = "class";      // Of an object or a lock.
-inline constexpr std::string_view kStateLabel = "state";      // A name from kThreadStates.
-inline constexpr std::string_view kVirtualLabel = "virtual";  // "true" on a virtual thread.
 
 inline constexpr LabelSetId kNoLabels{};
 

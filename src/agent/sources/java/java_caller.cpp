@@ -20,9 +20,8 @@ void captureJavaCaller(const SourceContext& context, EventId event, const JavaSu
 
   std::array<Label, 2> labels{{{.key = kClassLabel, .value = subject.type}}};
   if (virtual_thread) {
-    labels[1] = {.key = kVirtualThreadLabel,
-                 .value = virtual_thread->name,
-                 .number = virtual_thread->java_id};
+    labels[1] = {
+        .key = kVirtualLabel, .value = virtual_thread->name, .number = virtual_thread->java_id};
   }
   const StackTaker::Stack stack =
       context.stacks.capture(*slot, nullptr, std::span(labels).first(virtual_thread ? 2 : 1));

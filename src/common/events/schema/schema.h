@@ -11,7 +11,7 @@
 
 // All that jloupe writes. docs/recording-format.md says what it means. The JDK's types have the
 // fields of JDK 11, in its order. A new event needs a struct, a TypeId and a place in AllEvents. A
-// new field goes last, and its default must be right for the files that lack it.
+// new field needs a new TypeId too, and its default must be right for the files that lack it.
 
 namespace jloupe::schema {
 

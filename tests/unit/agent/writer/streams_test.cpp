@@ -1,4 +1,5 @@
 #include "agent/store/labels.h"
+#include "common/events/label_keys.h"
 #include "unit/agent/writer/writer_fixture.h"
 
 namespace jloupe::agent {
@@ -41,7 +42,7 @@ TEST_F(Streams, EachLossIsBookedToItsOwnEvent) {
 
 TEST_F(Streams, ALabelIsWrittenUnlessTheSamplesEventHasAFieldForIt) {
   const std::vector<Label> labels{
-      {"tenant", "a=b, c"}, {"class", "a/Lock"}, {kVirtualThreadLabel, "handler", 41}};
+      {"tenant", "a=b, c"}, {"class", "a/Lock"}, {kVirtualLabel, "handler", 41}};
   sample(addStream("plain"), labels);
   sample(addStream("with a class", true), labels);
   sample(addStream("bare"), {});
