@@ -16,6 +16,10 @@ namespace jloupe::agent::arch {
 constexpr bool kHasLink = kLink != Register::None;
 constexpr Address kPushedByCall = kHasLink ? 0 : kWord;
 
+constexpr std::uint64_t bitOf(Register reg) {
+  return std::uint64_t{1} << static_cast<int>(reg);
+}
+
 // The registers of one frame. One that is not known reads as zero, like memory that cannot be read.
 class Registers {
  public:
@@ -26,11 +30,11 @@ class Registers {
     for (std::size_t index = 0; index < kCount; ++index) {
       values_[index] = wordAt(kContextWords[index]);
     }
-    forgotten_ = bit(Register::None);
+    forgotten_ = bitOf(Register::None);
   }
 
   [[nodiscard]] Address operator[](Register reg) const {
-    return (forgotten_ & bit(reg)) != 0 ? 0 : values_[static_cast<std::size_t>(reg) % kCount];
+    return (forgotten_ & bitOf(reg)) != 0 ? 0 : values_[static_cast<std::size_t>(reg) % kCount];
   }
   [[nodiscard]] Address sp() const { return (*this)[kSp]; }
   [[nodiscard]] Address fp() const { return (*this)[kFp]; }
@@ -44,28 +48,28 @@ class Registers {
 
   void set(Register reg, Address value) {
     values_[static_cast<std::size_t>(reg) % kCount] = value;
-    forgotten_ &= ~bit(reg);
+    forgotten_ &= ~bitOf(reg);
   }
 
   void forgetAll() { forgotten_ = ~std::uint64_t{0}; }
 
   // Forgets the registers that a C function may change.
   void forgetScratchRegisters() {
-    std::uint64_t kept = bit(kSp);
-    for (const Register reg : kPreservedRegisters) kept |= bit(reg);
-    forgotten_ |= ~kept;
+    constexpr std::uint64_t kKept = [] {
+      std::uint64_t kept = bitOf(kSp);
+      for (const Register reg : kPreservedRegisters) kept |= bitOf(reg);
+      return kept;
+    }();
+    forgotten_ |= ~kKept;
   }
 
   Address pc = 0;
 
  private:
   static constexpr auto kCount = static_cast<std::size_t>(Register::None);
-  static constexpr std::uint64_t bit(Register reg) {
-    return std::uint64_t{1} << static_cast<int>(reg);
-  }
 
   std::array<Address, kCount> values_{};
-  std::uint64_t forgotten_ = bit(Register::None);
+  std::uint64_t forgotten_ = bitOf(Register::None);
 };
 
 }  // namespace jloupe::agent::arch

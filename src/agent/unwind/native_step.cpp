@@ -19,6 +19,12 @@ bool isAnyReturnAddress(Walk& walk, Address pc) {
   return (walk.code.contains(pc) || walk.libraries.find(pc) != nullptr) && arch::followsCall(pc);
 }
 
+Address returnAddressBy(const Walk& walk, const UnwindRule& rule, Address caller_sp) {
+  if (!arch::kHasLink) return walk.stackWord(caller_sp - arch::kPushedByCall);
+  if (rule.return_address == UnwindRule::kSameValue) return walk.cursor.link();
+  return walk.stackWord(caller_sp + rule.return_address);
+}
+
 Step applyRule(Walk& walk, const UnwindRule& rule) {
   Cursor& cursor = walk.cursor;
   const bool is_realigned = rule.kind == UnwindRule::Kind::Realigned;
@@ -36,9 +42,7 @@ Step applyRule(Walk& walk, const UnwindRule& rule) {
     cursor.set(arch::kPreservedRegisters[index],
                place == UnwindRule::kLostValue ? 0 : walk.stackWord(saved_base + place));
   }
-  const bool is_in_link = arch::kHasLink && rule.return_address == UnwindRule::kSameValue;
-  cursor.pc = arch::withoutSignature(is_in_link ? cursor.link()
-                                                : walk.stackWord(caller_sp + rule.return_address));
+  cursor.pc = arch::withoutSignature(returnAddressBy(walk, rule, caller_sp));
   cursor.forgetScratchRegisters();
   cursor.set(arch::kSp, caller_sp);
   cursor.arrival = Arrival::FromLeafCall;
