@@ -6,7 +6,6 @@
 
 #include "tool/cli/jmh_answers.h"
 #include "tool/cli/syntax/commands.h"
-#include "tool/cli/syntax/self_description.h"
 #include "tool/export/output.h"
 
 namespace jloupe::tool {

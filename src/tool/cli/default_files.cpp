@@ -1,6 +1,5 @@
 #include "tool/cli/default_files.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <fstream>

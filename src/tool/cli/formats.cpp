@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 
 #include "tool/cli/lookup.h"
 #include "tool/cli/messages.h"
+#include "tool/export/html/report_page.h"
 #include "tool/export/jfr/imported.h"
 #include "tool/export/otlp.h"
 #include "tool/export/output_file.h"
@@ -20,8 +22,29 @@ void toCollapsed(const Conversion& conversion, Output& out) {
   writeCollapsed(conversion.selection, conversion.options, out);
 }
 
+void sayEmbedded(std::span<const SourceFile* const> files) {
+  constexpr std::size_t kMostNames = 8;
+  std::map<std::string_view, std::vector<std::string_view>> by_place;
+  for (const SourceFile* file : files) by_place[file->place].push_back(file->name);
+  for (const auto& [place, names] : by_place) {
+    const auto shown = std::span(names).first(std::min(names.size(), kMostNames));
+    const std::size_t rest = names.size() - shown.size();
+    say(fmt::format("Embedded parts of {} from {}. --no-source leaves them out.",
+                    formatCount(names.size(), "source file"), place),
+        fmt::format("{}{}", fmt::join(shown, ", "),
+                    rest == 0 ? "" : fmt::format(" and {} more, which the overview lists.", rest)));
+  }
+}
+
 void toHtml(const Conversion& conversion, Output& out) {
-  writeHtmlWithSource(conversion.selection, conversion.source, out);
+  const SourceOptions& options = conversion.source;
+  if (options.left_out) {
+    writeHtml(conversion.selection, nullptr, options.first_state, out);
+    return;
+  }
+  SourceFinder finder(conversion.selection.profile(), options.paths);
+  sayEmbedded(writeHtml(conversion.selection, &finder, options.first_state, out));
+  say(finder.warnings());
 }
 
 void toText(const Conversion& conversion, Output& out) {

@@ -3,16 +3,22 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/options/formats.h"
 #include "tool/analysis/summing.h"
-#include "tool/cli/html_output.h"
 #include "tool/export/collapsed.h"
 #include "tool/export/jip/jip.h"
 #include "tool/export/plain_text.h"
 #include "tool/import/jfr/format/archive.h"
 
 namespace jloupe::tool {
+
+struct SourceOptions {
+  std::vector<std::string> paths;
+  bool left_out = false;
+  std::string first_state{};  // As the end of the page's URL. Empty for the overview.
+};
 
 struct Conversion {
   const Selection& selection;

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "tool/analysis/quality/quality.h"
-#include "tool/cli/formats.h"
 #include "tool/cli/merged_profile.h"
 #include "tool/cli/messages.h"
 #include "tool/import/load.h"

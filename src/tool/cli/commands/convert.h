@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "tool/analysis/query/selection.h"
-#include "tool/cli/html_output.h"
+#include "tool/cli/formats.h"
 #include "tool/export/collapsed.h"
 #include "tool/export/jip/jip.h"
 #include "tool/export/plain_text.h"

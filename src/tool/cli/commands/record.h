@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "tool/cli/commands/report.h"
-#include "tool/cli/html_output.h"
+#include "tool/cli/formats.h"
 #include "tool/cli/jip_properties.h"
 #include "tool/launch/agent.h"
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "tool/analysis/quality/quality.h"
 #include "tool/cli/commands/record.h"
 #include "tool/cli/commands/record_result.h"
 #include "tool/cli/merged_profile.h"

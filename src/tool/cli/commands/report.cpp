@@ -10,7 +10,6 @@
 #include "tool/cli/lookup.h"
 #include "tool/cli/merged_profile.h"
 #include "tool/cli/messages.h"
-#include "tool/import/load.h"
 #include "tool/profile/text.h"
 
 namespace jloupe::tool {

@@ -11,21 +11,9 @@ constexpr auto kSyntaxChoices =
 constexpr auto kArrowChoices = std::to_array<Choice<Arrows>>(
     {{"inside", Arrows::Inside}, {"all", Arrows::All}, {"none", Arrows::None}});
 
-template <typename Count>
-void addCount(CLI::App& app, const std::string& name, Count& count, const std::string& help,
-              unsigned least = 0, unsigned most = 1'000'000'000) {
-  addValue(app, name, "N", help, [&count, name, least, most](const std::string& text) {
-    count = parseNumber(name, text, least, most);
-  });
-}
-
 void describeRegions(CLI::App& app, AnnotationOptions& options, AnnotateLayout& layout) {
-  addValue(app, "--hot-threshold,--min-share", "PERCENT",
-           "List the regions with this share: 10%, and up to 3 colder ones",
-           [&layout](std::string_view text) {
-             if (text.ends_with('%')) text.remove_suffix(1);
-             layout.hot_share = parseNumber("--hot-threshold", text, 0.0, 100.0) / 100;
-           });
+  addPercent(app, "--hot-threshold,--min-share", layout.hot_share,
+             "List the regions with this share: 10%, and up to 3 colder ones");
   addCount(app, "--top", layout.top, "Show N rows of each table: 20. 0 shows all");
   addCount(app, "--merge-margin", options.merge_margin,
            "Join samples up to N bytes apart into one region: 32");
@@ -51,13 +39,10 @@ void describeAnnotate(CLI::App& app, AnnotateCommand& command) {
            "A copy of a native library that the JVM had loaded");
   app.add_flag("--json", command.json, "Write JSON");
   describeRegions(app, options, layout);
-  addValue(app, "--syntax", "SYNTAX", "intel (the default) or att", [&options](const auto& name) {
-    options.syntax = lookUp<Choice<Syntax>>(kSyntaxChoices, name, "syntax").value;
-  });
-  addValue(app, "--jumps", "WHICH", "Draw the jumps inside a listing (the default), all or none",
-           [&layout](const auto& name) {
-             layout.arrows = lookUp<Choice<Arrows>>(kArrowChoices, name, "choice").value;
-           });
+  addChoice(app, "--syntax", "SYNTAX", options.syntax, kSyntaxChoices, "syntax",
+            "intel (the default) or att");
+  addChoice(app, "--jumps", "WHICH", layout.arrows, kArrowChoices, "choice",
+            "Draw the jumps inside a listing (the default), all or none");
   app.add_flag("--counts", layout.shows_counts, "Show numbers of samples, not shares");
   app.add_flag("--bytes", layout.shows_bytes, "Show each instruction's bytes");
   app.add_flag("--no-asm", layout.hides_assembly, "Show only the tables");

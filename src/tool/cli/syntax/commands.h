@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -37,5 +38,10 @@ void addConvertCommand(CommandTable& table);
 void addDiffCommand(CommandTable& table);
 void addControlCommands(CommandTable& table);
 void addMonitoringCommands(CommandTable& table);
+
+std::string manPage(const CLI::App& app);
+
+// A line for each word that could stand in place of the last of `words`, and starts with it.
+std::string completions(const CLI::App& app, std::span<const std::string> words);
 
 }  // namespace jloupe::tool

@@ -3,7 +3,7 @@
 #include "common/events/catalog.h"
 #include "common/jvm/thread_state.h"
 #include "common/options/formats.h"
-#include "tool/cli/syntax/self_description.h"
+#include "tool/cli/syntax/commands.h"
 #include "tool/export/views.h"
 
 namespace jloupe::tool {

@@ -1,8 +1,7 @@
+#include "common/options/formats.h"
 #include "tool/cli/commands/convert.h"
-#include "tool/cli/formats.h"
 #include "tool/cli/jip_properties.h"
 #include "tool/cli/syntax/commands.h"
-#include "tool/cli/syntax/source_options.h"
 
 namespace jloupe::tool {
 namespace {
@@ -18,23 +17,16 @@ void describeConvert(CLI::App& app, ConvertCommand& command) {
       ->required();
   app.add_option("--format", command.format, "One of those below. By default from the extension")
       ->type_name("FORMAT");
-  addValue(app, "--weight", "WEIGHT",
-           "Count intervals (the default), samples, or value (nanoseconds or bytes)",
-           [&options](const auto& text) {
-             options.weight = lookUp<Choice<Weight>>(kWeights, text, "weight").value;
-           });
+  addChoice(app, "--weight", "WEIGHT", options.weight, kWeights, "weight",
+            "Count intervals (the default), samples, or value (nanoseconds or bytes)");
   app.add_flag("--threads", options.threads, "Start each stack with its thread");
   app.add_flag("--lines", options.lines, "Add line numbers to frames");
   app.add_flag("--kinds", options.kinds,
                "Add _[0] interpreted, _[1] C1, _[j] compiled, _[i] inlined");
-  addValue(app, "--traces", "N", "For text: list N stacks. 0 lists all",
-           [&command](const auto& text) {
-             command.text.traces = parseNumber("--traces", text, 0U, ~0U);
-           });
-  addValue(app, "--flat", "N", "For text: list N methods. 0 lists all",
-           [&command](const auto& text) {
-             command.text.methods = parseNumber("--flat", text, 0U, ~0U);
-           });
+  addCount(app, "--traces", command.text.traces, "For text: list N stacks. 0 lists all", 0,
+           UINT_MAX);
+  addCount(app, "--flat", command.text.methods, "For text: list N methods. 0 lists all", 0,
+           UINT_MAX);
   addSourceOptions(app, command.source);
   addValue(app, "--jip-properties", "FILE",
            "Lay out jip-text and jip-xml as a profile.properties says",

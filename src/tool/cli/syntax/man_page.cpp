@@ -1,7 +1,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include "tool/cli/syntax/self_description.h"
+#include "tool/cli/syntax/commands.h"
 
 namespace jloupe::tool {
 namespace {

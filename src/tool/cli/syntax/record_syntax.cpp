@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
+#include "common/options/formats.h"
 #include "tool/cli/commands/record.h"
 #include "tool/cli/commands/running_jvm.h"
-#include "tool/cli/formats.h"
 #include "tool/cli/syntax/commands.h"
-#include "tool/cli/syntax/source_options.h"
 
 namespace jloupe::tool {
 namespace {

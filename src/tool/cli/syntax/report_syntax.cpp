@@ -13,12 +13,9 @@ void describeReport(CLI::App& app, ReportCommand& command) {
   addGlobs(app, "--method", options.methods, "For callers, methods and lines: only these methods");
   addValue(app, "--by", "KEY", "For labels: the key whose values to list",
            [&options](const std::string& key) { options.label_key = key; });
-  addValue(app, "--top", "N", "Show N rows, or N children of a tree's node. 0 shows all",
-           [&options](const auto& text) { options.top = parseNumber("--top", text, 0U, ~0U); });
-  addValue(app, "--min-share", "PERCENT", "Hide smaller rows", [&options](std::string_view text) {
-    if (text.ends_with('%')) text.remove_suffix(1);
-    options.min_share = parseNumber("--min-share", text, 0.0, 100.0) / 100;
-  });
+  addCount(app, "--top", options.top, "Show N rows, or N children of a tree's node. 0 shows all", 0,
+           UINT_MAX);
+  addPercent(app, "--min-share", options.min_share, "Hide smaller rows");
   addValue(
       app, "--ops", "N", "For counters: how many operations the program did",
       [&options](const auto& text) { options.operations = parseNumber("--ops", text, 1.0, 1e18); });

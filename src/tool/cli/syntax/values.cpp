@@ -41,16 +41,29 @@ void checkTimeRange(const Filter& filter) {
   }
 }
 
+// Takes values with commas between them, and may be repeated.
+template <typename Take>
+void addList(CLI::App& app, const std::string& name, const std::string& value_name,
+             const std::string& help, Take take) {
+  const auto takeAll = [take](const std::vector<std::string>& values) {
+    for (const std::string& value : values) take(value);
+  };
+  app.add_option_function<std::vector<std::string>>(name, takeAll, help)
+      ->type_name(value_name)
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 }  // namespace
 
-void addGlobs(CLI::App& app, const std::string& name, std::vector<std::string>& globs,
-              const std::string& help) {
+CLI::Option* addGlobs(CLI::App& app, const std::string& name, std::vector<std::string>& globs,
+                      const std::string& help) {
   const auto store = [&globs](const CLI::results_t& words) {
     globs = words;
     return true;
   };
   // Bound to the vector itself, CLI11 would read "[truncated]" as a list.
-  app.add_option(name, store, help)->type_name("GLOB")->take_all();
+  return app.add_option(name, store, help)->type_name("GLOB")->take_all();
 }
 
 Duration parseTime(std::string_view option, const std::string& text,
@@ -68,39 +81,38 @@ Duration parseTime(std::string_view option, const std::string& text,
 
 void addPaths(CLI::App& app, const std::string& name, std::vector<std::string>& paths,
               const std::string& help) {
-  addGlobs(app, name, paths, help);
-  app.get_option(name)->type_name("PATH");
+  addGlobs(app, name, paths, help)->type_name("PATH");
 }
 
 void addCodeLogs(CLI::App& app, std::vector<std::string>& logs) {
-  addGlobs(app, "--code", logs, "A PrintAssembly log or perf map, for samples of perf or xctrace");
-  app.get_option("--code")->type_name("LOG");
+  addGlobs(app, "--code", logs, "A PrintAssembly log or perf map, for samples of perf or xctrace")
+      ->type_name("LOG");
+}
+
+void addSourceOptions(CLI::App& app, SourceOptions& options) {
+  app.add_option("--source", options.paths, "For HTML: a folder, jar or zip file with source code")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  app.add_flag("--no-source", options.left_out, "For HTML: embed no source code")
+      ->excludes("--source");
+  constexpr auto kStates = std::to_array<Choice<const char*>>(
+      {{"flame", "#view=flame"}, {"inverted", "#view=flame&invert=true"}, {"tree", "#view=tree"}});
+  addChoice(app, "--open", "VIEW", options.first_state, kStates, "view",
+            "For HTML: open on flame, inverted or tree");
 }
 
 void addFilter(CLI::App& app, Filter& filter) {
   app.add_option("-e,--event", filter.event, "The event: cpu by default, else the file's first")
       ->type_name("EVENT");
   addGlobs(app, "--thread", filter.threads, "Keep the samples of these threads");
-  app.add_option_function<std::vector<std::string>>(
-         "--role",
-         [&filter](const std::vector<std::string>& names) {
-           for (const std::string& name : names) {
-             filter.roles.push_back(lookUp<Choice<ThreadRole>>(kRoleChoices, name, "role").value);
-           }
-         },
-         "Keep the threads of these roles: " + namesIn<Choice<ThreadRole>>(kRoleChoices))
-      ->type_name("ROLE")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  app.add_option_function<std::vector<std::string>>(
-         "--state",
-         [&filter](const std::vector<std::string>& names) {
-           for (const std::string& name : names) addStates(name, filter.states);
-         },
-         "Keep wall samples that are running, runnable, sleeping, parked, blocked, io or off-cpu")
-      ->type_name("STATE")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  addList(app, "--role", "ROLE",
+          "Keep the threads of these roles: " + namesIn<Choice<ThreadRole>>(kRoleChoices),
+          [&filter](const std::string& name) {
+            filter.roles.push_back(lookUp<Choice<ThreadRole>>(kRoleChoices, name, "role").value);
+          });
+  addList(app, "--state", "STATE",
+          "Keep wall samples that are running, runnable, sleeping, parked, blocked, io or off-cpu",
+          [&filter](const std::string& name) { addStates(name, filter.states); });
   addGlobs(app, "--process", filter.processes, "Keep the JVMs with this pid or main class");
   const auto addLabels = [&filter](const CLI::results_t& words) {
     for (const std::string& word : words) addLabelGlob(word, filter);
