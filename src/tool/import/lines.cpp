@@ -1,7 +1,11 @@
 #include "tool/import/lines.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
+
+#include "tool/profile/errors.h"
 
 namespace jloupe::tool {
 
@@ -67,6 +71,34 @@ std::optional<Duration> parseSeconds(std::string_view text) {
   if (!seconds || !nanos || *seconds > kMostSeconds || digits.size() > kDigitsOfNanos) return {};
   for (std::size_t i = digits.size(); i < kDigitsOfNanos; ++i) *nanos *= 10;
   return std::chrono::seconds(*seconds) + Duration(*nanos);
+}
+
+LineReader::LineReader(Input& input) : input_(input) {
+  if (input.peek(kByteOrderMark.size()) == kByteOrderMark) input.consume(kByteOrderMark.size());
+}
+
+std::optional<std::string_view> LineReader::next() {
+  if (lines_.empty()) fill();
+  if (lines_.empty()) return std::nullopt;
+  ++number_;
+  return takeLine(lines_);
+}
+
+void LineReader::fill() {
+  constexpr std::size_t kUsualBlock = std::size_t{128} << 10;
+  constexpr std::size_t kLongestLine = std::size_t{16} << 20;
+  for (std::size_t size = kUsualBlock; size <= kLongestLine; size *= 2) {
+    lines_ = input_.peek(size);
+    const bool at_end = lines_.size() < size;
+    if (!at_end && lines_.ends_with('\r')) lines_.remove_suffix(1);  // Its LF may follow.
+    const std::size_t whole_lines = lines_.find_last_of("\r\n") + 1;
+    if (!at_end || input_.endedBadly()) lines_ = lines_.substr(0, whole_lines);
+    lacks_last_end_ = lines_.size() > whole_lines;
+    input_.consume(lines_.size());
+    if (at_end || !lines_.empty()) return;
+  }
+  throw Failure(fmt::format("line {} of {} is longer than 16 MB.", number_ + 1, input_.name()),
+                "Shorten or remove that line.");
 }
 
 }  // namespace jloupe::tool

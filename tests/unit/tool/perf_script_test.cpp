@@ -1,6 +1,5 @@
-#include "tool/import/jit_symbol.h"
 #include "tool/import/perf/lines.h"
-#include "tool/import/rust_symbol.h"
+#include "tool/import/symbols.h"
 #include "unit/tool/other_tools.h"
 
 namespace jloupe::tool {

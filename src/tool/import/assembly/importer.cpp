@@ -7,7 +7,6 @@
 
 #include "common/jvm/secrets.h"
 #include "tool/import/assembly/listings.h"
-#include "tool/import/line_reader.h"
 #include "tool/import/lines.h"
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"

@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "tool/import/collapsed/lines.h"
-#include "tool/import/line_reader.h"
+#include "tool/import/lines.h"
 #include "tool/profile/collapsed_label.h"
 #include "tool/profile/errors.h"
 #include "tool/profile/text.h"

@@ -1,9 +1,8 @@
 #include "tool/import/perf/frames.h"
 
-#include "tool/import/jit_symbol.h"
 #include "tool/import/lines.h"
 #include "tool/import/perf/importer.h"
-#include "tool/import/rust_symbol.h"
+#include "tool/import/symbols.h"
 #include "tool/profile/code.h"
 #include "tool/profile/text.h"
 

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
-#include "tool/import/jit_symbol.h"
-#include "tool/import/line_reader.h"
 #include "tool/import/lines.h"
 #include "tool/import/perf/importer.h"
+#include "tool/import/symbols.h"
 #include "tool/profile/text.h"
 
 namespace jloupe::tool::perf {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <map>
 
-#include "tool/import/line_reader.h"
 #include "tool/import/lines.h"
 #include "tool/import/perf/frames.h"
 #include "tool/import/perf/importer.h"

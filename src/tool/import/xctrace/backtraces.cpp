@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "tool/import/lines.h"
-#include "tool/import/rust_symbol.h"
 #include "tool/import/sample_batch.h"
+#include "tool/import/symbols.h"
 
 namespace jloupe::tool::xctrace {
 

@@ -1,10 +1,54 @@
-#include "tool/import/rust_symbol.h"
+#include "tool/import/symbols.h"
 
 #include <absl/strings/str_replace.h>
 
+#include <algorithm>
+
 #include "tool/import/lines.h"
+#include "tool/profile/text.h"
 
 namespace jloupe::tool {
+namespace {
+
+// Empty if it is none.
+std::string javaMethodOfPart(std::string_view text) {
+  constexpr std::size_t kNone = std::string_view::npos;
+  const std::size_t parameters = text.find('(');
+  text = text.substr(0, parameters);
+  if (const std::size_t space = text.find(' '); space != kNone) {
+    if (parameters == kNone || text.find(' ', space + 1) != kNone) return "";
+    text.remove_prefix(space + 1);  // The return type.
+  }
+  std::string name;
+  if (const std::size_t end = text.find(';'); text.starts_with('L') && end != kNone) {
+    const std::size_t method = text.find_first_not_of(".:", end + 1);
+    name = text.substr(1, end - 1);
+    if (method != kNone) name.append(".").append(text.substr(method));
+  } else if (const std::size_t colons = text.rfind("::"); colons != kNone) {
+    // Without a package, it looks just like StubRoutines::call_stub.
+    if (text.find_first_of("./") > colons) return "";
+    name.append(text.substr(0, colons)).append(".").append(text.substr(colons + 2));
+  } else if (text.find('.') != kNone) {
+    name = text;
+  }
+  std::ranges::replace(name, '/', '.');
+  return toUtf8(name);
+}
+
+}  // namespace
+
+std::vector<std::string> javaMethodsOfSymbol(std::string_view symbol) {
+  constexpr std::string_view kInlines = "->";
+  std::vector<std::string> methods;
+  while (!symbol.empty()) {
+    const std::size_t end = std::min(symbol.find(kInlines), symbol.size());
+    std::string method = javaMethodOfPart(symbol.substr(0, end));
+    if (method.empty()) break;  // perf cuts long names anywhere.
+    methods.push_back(std::move(method));
+    symbol.remove_prefix(std::min(end + kInlines.size(), symbol.size()));
+  }
+  return methods;
+}
 
 std::string withoutRustMangling(std::string_view symbol) {
   constexpr std::string_view kHashMark = "::h";
