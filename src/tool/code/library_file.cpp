@@ -1,7 +1,7 @@
 #include "tool/code/library_file.h"
 
+#include <absl/strings/escaping.h>
 #include <cxxabi.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -76,11 +76,7 @@ std::string buildIdIn(std::string_view notes, std::uint64_t alignment) {
     const std::uint64_t content = aligned(sizeof note + note.name_size);
     if (content + note.content_size > notes.size()) break;
     if (note.type == kBuildIdNote && notes.substr(sizeof note).starts_with("GNU")) {
-      std::string hex;
-      for (const char byte : notes.substr(content, note.content_size)) {
-        hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-      }
-      return hex;
+      return absl::BytesToHexString(std::string(notes.substr(content, note.content_size)));
     }
     notes.remove_prefix(
         std::min<std::uint64_t>(aligned(content + note.content_size), notes.size()));

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "tool/code/disassembler.h"
 #include "tool/profile/text.h"

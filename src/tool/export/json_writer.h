@@ -1,10 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "tool/export/output.h"
@@ -38,6 +38,7 @@ class JsonWriter {
 
   void value(std::string_view text);
   void value(std::nullopt_t /*null*/) { literal("null"); }
+  void value(std::chrono::nanoseconds time) { value(time.count()); }
   template <typename Number>
     requires std::is_arithmetic_v<Number>
   void value(Number number) {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "tool/analysis/tables/call_tables.h"
+#include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
 
 namespace jloupe::tool {
@@ -93,12 +94,7 @@ void writeJson(const View& view, const Selection& selection, const ViewOptions& 
                Output& out) {
   JsonWriter json(out);
   json.object([&] {
-    if (view.sums_samples) {
-      json.member("event", selection.track().event);
-      json.member("unit", unitName(selection.track().unit));
-      json.member("samples", selection.total().samples);
-      json.member("total", selection.total().value);
-    }
+    if (view.sums_samples) writeTotal(selection, json);
     view.write_json_members(selection, options, json);
   });
 }

@@ -81,7 +81,7 @@ void SampleBatch::commit(Recording recording, Duration shift, Profile& profile) 
 }
 
 StackId internLeafFirst(Stacks& stacks, std::vector<FrameId>& frames) {
-  if (frames.empty()) frames.push_back(stacks.internFrame({stacks.internMethod(kNoStackMark)}));
+  if (frames.empty()) frames.push_back(stacks.internFrame(kNoStackMark, FrameKind::Mark));
   std::ranges::reverse(frames);
   return stacks.internStack(frames);
 }

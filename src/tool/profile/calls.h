@@ -46,7 +46,6 @@ struct SkippedCode {
 // Of one recording.
 struct CallSetup {
   bool is_timed = false;
-  std::uint64_t node_budget = 0;
   double cost_in_callee = 0;  // Nanoseconds a call that were subtracted, as is the next.
   double cost_in_caller = 0;
   std::map<std::uint32_t, ClassLoader> loaders;

@@ -63,6 +63,10 @@ FrameId Stacks::internFrame(Frame frame) {
   return entry->second;
 }
 
+FrameId Stacks::internFrame(std::string_view name, FrameKind kind) {
+  return internFrame({.method = internMethod(name), .kind = kind});
+}
+
 StackId Stacks::internStack(Stack stack) {
   const std::size_t hash = absl::Hash<absl::string_view>()(
       absl::string_view(reinterpret_cast<const char*>(stack.data()), stack.size_bytes()));

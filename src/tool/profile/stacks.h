@@ -26,6 +26,10 @@ inline constexpr std::size_t kFrameKindCount = static_cast<std::size_t>(FrameKin
 
 std::string_view kindName(FrameKind kind);
 
+constexpr bool isFrameOfJava(FrameKind kind) {
+  return kind <= FrameKind::Inlined;
+}
+
 inline constexpr std::string_view kTruncatedMark = "[truncated]";
 inline constexpr std::string_view kFrozenFramesMark = "[frozen frames]";
 inline constexpr std::string_view kNoStackMark = "[broken: no stack]";
@@ -52,6 +56,7 @@ class Stacks {
 
   MethodId internMethod(std::string_view name);
   FrameId internFrame(Frame frame);
+  FrameId internFrame(std::string_view name, FrameKind kind);  // Without a line.
   StackId internStack(Stack stack);
 
   [[nodiscard]] const IdVector<MethodId, std::string_view>& methods() const { return methods_; }

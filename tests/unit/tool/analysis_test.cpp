@@ -93,7 +93,7 @@ TEST_F(Analysis, NativeTimeIsItsOwnInLinesAndItsCallersInJavaLines) {
   const auto row = [](int line, int self) { return FieldsAre(_, line, self); };
   EXPECT_THAT(lineTable(profile_.stacks, all_.stacks()),
               ElementsAre(row(7, 50), row(3, 20), row(8, 10), row(kNoLine, 5)));
-  EXPECT_THAT(javaLineTable(profile_.stacks, all_.stacks()),
+  EXPECT_THAT(blamedLineTable(all_, all_.stacks()),
               ElementsAre(row(7, 55), row(3, 20), row(8, 10)));
 }
 

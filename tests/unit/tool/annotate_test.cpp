@@ -79,6 +79,13 @@ TEST(Arrows, NestJumpsAndShareALaneByTarget) {
 }
 
 // App.loop, in which App.divide is inlined twice, at 0x1000.
+Listing wholeListing(const Profile& profile, CodeId id) {
+  Lister lister(profile);
+  Listing listing = lister.split(id, {});
+  for (std::size_t i = 0; i < listing.instructions.size(); ++i) lister.addText(id, listing, i);
+  return listing;
+}
+
 class Annotating : public InFolder {
  protected:
   Annotating() {
@@ -252,7 +259,7 @@ TEST_F(Annotating, DecodesOnAfterTheJumpThatRetiredAMethod) {
   code.size = code.bytes.size();
   code.records.clear();
   EXPECT_THAT(offsetsOffBoundary(code, kX86, std::vector<std::uint32_t>{7, 8, 9}), ElementsAre(9));
-  const Listing listing = Lister(profile_).list(kLoop, {});
+  const Listing listing = wholeListing(profile_, kLoop);
   EXPECT_EQ(listing.instructions[listing.indexAt(7)].text, "push rbp");
 }
 
@@ -264,14 +271,14 @@ TEST_F(Annotating, DecodesCodeForTheCpuOfItsRecording) {
   code.bytes = HexStringToBytes("e90300aa0100ff91c0035fd6");
   code.size = code.bytes.size();
   code.records.clear();
-  const Listing listing = Lister(profile_).list(id, {});
+  const Listing listing = wholeListing(profile_, id);
   ASSERT_EQ(listing.instructions.size(), 3);
   EXPECT_EQ(listing.instructions[0].text, "mov x9, x0");
   EXPECT_EQ(listing.instructions[2].text, "ret");
   EXPECT_THAT(
       offsetsOffBoundary(code, architectureOf(profile_, code), std::vector<std::uint32_t>{4, 7, 8}),
       ElementsAre(7));
-  EXPECT_EQ(Lister(profile_).list(kLoop, {}).instructions[0].text, "xor eax, eax");
+  EXPECT_EQ(wholeListing(profile_, kLoop).instructions[0].text, "xor eax, eax");
 }
 
 TEST_F(Annotating, GivesEachEventAColumnInTheOrderAskedFor) {
@@ -311,9 +318,9 @@ TEST_F(Annotating, SaysWhyCodeHasNoAssembly) {
   Code& code = profile_.code[kLoop];
   code.kind = CodeKind::Native;
   code.library = {.path = write("libcut.so", std::string("\177ELF\2\1") + std::string(99, '\xff'))};
-  EXPECT_THAT(Lister(profile_).list(kLoop, {}).problem, HasSubstr("cannot be read here"));
+  EXPECT_THAT(wholeListing(profile_, kLoop).problem, HasSubstr("cannot be read here"));
   code.library.path = JLOUPE_EXECUTABLE;
-  EXPECT_THAT(Lister(profile_).list(kLoop, {}).problem, HasSubstr("had no build id"));
+  EXPECT_THAT(wholeListing(profile_, kLoop).problem, HasSubstr("had no build id"));
 }
 
 TEST_F(Annotating, HostileAndLongTextStaysTextWithinTheWidth) {

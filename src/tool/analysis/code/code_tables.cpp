@@ -19,11 +19,6 @@ Stack framesOfInstruction(const Stacks& stacks, StackId id) {
   return stack.subspan(first);
 }
 
-bool isFrameOfJava(FrameKind kind) {
-  return kind == FrameKind::Interpreted || kind == FrameKind::C1 || kind == FrameKind::Compiled ||
-         kind == FrameKind::Inlined;
-}
-
 std::string originOfFrame(const Stacks& stacks, const Frame& frame) {
   switch (frame.kind) {
     case FrameKind::Interpreted: return "interpreter";

@@ -163,7 +163,7 @@ class Joiner {
       if (place.code != kNoCode) {
         appendFrames(profile_.code[place.code], address, frames);
       } else if (place.is_ambiguous) {
-        frames.push_back(frameNamed(kAmbiguousFrame, FrameKind::Unknown));
+        frames.push_back(stacks_.internFrame(kAmbiguousFrame, FrameKind::Unknown));
       } else {
         frames.insert(frames.end(), stack.begin() + first, stack.begin() + end);
       }
@@ -176,7 +176,7 @@ class Joiner {
     if (code.kind != CodeKind::Compiled) {
       const bool is_stub = code.kind == CodeKind::Stub;
       return frames.push_back(
-          frameNamed(is_stub ? stacks_[code.name] : kInterpreterFrame, FrameKind::Stub));
+          stacks_.internFrame(is_stub ? stacks_[code.name] : kInterpreterFrame, FrameKind::Stub));
     }
     std::vector<CodeScope> scopes =
         scopesAt(code, static_cast<std::uint32_t>(address - code.address));
@@ -186,10 +186,6 @@ class Joiner {
       frames.push_back(stacks_.internFrame(
           {scope->method, scope->line, std::exchange(kind, FrameKind::Inlined)}));
     }
-  }
-
-  FrameId frameNamed(std::string_view text, FrameKind kind) {
-    return stacks_.internFrame({stacks_.internMethod(text), kNoLine, kind});
   }
 
   Profile& profile_;

@@ -177,12 +177,6 @@ std::string describeCode(const Code& code) {
 Lister::Lister(const Profile& profile, Syntax syntax, std::vector<std::string> libraries)
     : profile_(profile), syntax_(syntax), given_libraries_(std::move(libraries)) {}
 
-Listing Lister::list(CodeId id, std::span<const std::uint32_t> sampled) {
-  Listing listing = split(id, sampled);
-  for (std::size_t i = 0; i < listing.instructions.size(); ++i) addText(id, listing, i);
-  return listing;
-}
-
 Listing Lister::split(CodeId id, std::span<const std::uint32_t> sampled) {
   const Code& code = profile_.code[id];
   Listing listing;

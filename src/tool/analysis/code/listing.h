@@ -59,10 +59,8 @@ class Lister {
   explicit Lister(const Profile& profile, Syntax syntax = Syntax::Intel,
                   std::vector<std::string> libraries = {});
 
-  // An instruction starts at each of `sampled`, which are offsets in any order.
-  Listing list(CodeId id, std::span<const std::uint32_t> sampled);
-
-  // The two halves of list(). Splitting is many times quicker than making the text.
+  // The instructions without their text, which is many times slower to make. One starts at each of
+  // `sampled`, which are offsets in any order.
   Listing split(CodeId id, std::span<const std::uint32_t> sampled);
   void addText(CodeId id, Listing& listing, std::size_t index);
 

@@ -1,15 +1,12 @@
 #include "tool/analysis/query/sample_labels.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace jloupe::tool {
 
 bool isBuiltInKey(std::string_view key) {
-  constexpr std::array kKeys{kThreadLabel, kRoleLabel,  kProcessLabel,
-                             kStateLabel,  kClassLabel, kVirtualLabel};
-  return std::ranges::count(kKeys, key) > 0;
+  return std::ranges::count(kBuiltInLabelKeys, key) > 0;
 }
 
 LabelMap labelsOf(const Recording& recording) {

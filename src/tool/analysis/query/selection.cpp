@@ -191,7 +191,7 @@ Selection::Selection(const Profile& profile, const Filter& filter)
     total_ += {sample.records, sample.weight};
   }
   if (profile.labels.hasKey(kClassLabel)) addLeaves();
-  stacks_ = sumStacks(std::nullopt);
+  stacks_ = stacksOf(std::nullopt);
 }
 
 void Selection::addLeaves() {
@@ -203,8 +203,7 @@ void Selection::addLeaves() {
     const auto [entry, is_new] = shown_stacks_.try_emplace({sample->stack, sample->labels});
     if (!is_new) continue;
     frames.assign(stacks[sample->stack].begin(), stacks[sample->stack].end());
-    frames.push_back(
-        stacks.internFrame({.method = stacks.internMethod(*leaf), .kind = FrameKind::Unknown}));
+    frames.push_back(stacks.internFrame(*leaf, FrameKind::Unknown));
     entry->second = stacks.internStack(frames);
   }
 }
@@ -222,11 +221,7 @@ std::pair<Instant, Instant> Selection::within(Instant start, Instant end) const 
   return {start, std::max(start, end)};
 }
 
-std::vector<WeightedStack> Selection::stacksOf(ThreadRole role) const {
-  return sumStacks(role);
-}
-
-std::vector<WeightedStack> Selection::sumStacks(std::optional<ThreadRole> role) const {
+std::vector<WeightedStack> Selection::stacksOf(std::optional<ThreadRole> role) const {
   std::vector<WeightedStack> sums(profile_.stacks.size());
   for (const Sample* sample : samples_) {
     if (role && profile_.threads[sample->thread].role != role) continue;

@@ -140,12 +140,11 @@ class Selection {
   // The part of a span of time that --from and --to select.
   [[nodiscard]] std::pair<Instant, Instant> within(Instant start, Instant end) const;
 
-  // Of the selected samples on threads of one role.
-  [[nodiscard]] std::vector<WeightedStack> stacksOf(ThreadRole role) const;
+  // Of the selected samples, or with a role only of those on its threads.
+  [[nodiscard]] std::vector<WeightedStack> stacksOf(std::optional<ThreadRole> role) const;
 
  private:
   void addLeaves();
-  [[nodiscard]] std::vector<WeightedStack> sumStacks(std::optional<ThreadRole> role) const;
 
   const Profile& profile_;
   Filter filter_;

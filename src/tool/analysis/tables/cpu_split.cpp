@@ -37,10 +37,8 @@ struct TimeWindow {
 };
 
 TimeWindow windowOf(const Selection& selection) {
-  const Filter& filter = selection.filter();
-  const Instant origin = selection.profile().start();
-  return {filter.from ? origin + *filter.from : Instant::min(),
-          filter.to ? origin + *filter.to : Instant::max()};
+  const auto [from, to] = selection.within(Instant::min(), Instant::max());
+  return {.from = from, .to = to};
 }
 
 Duration roundPeriodFor(Duration length, std::size_t most_periods) {

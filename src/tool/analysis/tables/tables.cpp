@@ -50,17 +50,6 @@ std::vector<LineRow> lineTable(const Stacks& stacks, std::span<const WeightedSta
   return rows;
 }
 
-std::vector<LineRow> javaLineTable(const Stacks& stacks, std::span<const WeightedStack> selected) {
-  std::vector<WeightedStack> trimmed;
-  for (WeightedStack stack : selected) {
-    while (!stack.frames.empty() && stacks[stack.frames.back()].line == kNoLine) {
-      stack.frames = stack.frames.first(stack.frames.size() - 1);
-    }
-    if (!stack.frames.empty()) trimmed.push_back(stack);
-  }
-  return lineTable(stacks, trimmed);
-}
-
 bool passesBlameOn(const EventKind& kind, std::string_view method) {
   static constexpr auto kWaitingCode = std::to_array<std::string_view>(
       {"java.util.concurrent.locks.", "java.util.concurrent.Semaphore", "java.lang.VirtualThread.",
@@ -83,7 +72,9 @@ std::vector<LineRow> blamedLineTable(const Selection& selection,
       stack.frames = stack.frames.first(stack.frames.size() - 1);
     }
   }
-  return javaLineTable(stacks, trimmed);
+  std::erase_if(trimmed,
+                [&](const auto& stack) { return stacks[stack.frames.back()].line == kNoLine; });
+  return lineTable(stacks, trimmed);
 }
 
 IdVector<ThreadId, StateTimes> stateTable(const Selection& selection) {

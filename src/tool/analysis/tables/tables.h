@@ -45,12 +45,10 @@ std::vector<RoleRow> roleTable(const Selection& selection);
 // thread has those of all its namesakes.
 IdVector<ThreadId, StateTimes> stateTable(const Selection& selection);
 
-// Each stack's time goes to its innermost frame that has a line, so that the time in an intrinsic
-// or a system call shows at the line that made the call.
-std::vector<LineRow> javaLineTable(const Stacks& stacks, std::span<const WeightedStack> selected);
 // Whether the event's rule of blame charges the method's lines to its caller.
 bool passesBlameOn(const EventKind& kind, std::string_view method);
-// As javaLineTable(), under the rule of blame of the selection's event.
+// Each stack's time goes to its innermost frame that has a line and does not pass the blame on, so
+// that the time in an intrinsic or a system call shows at the line that made the call.
 std::vector<LineRow> blamedLineTable(const Selection& selection,
                                      std::span<const WeightedStack> selected);
 

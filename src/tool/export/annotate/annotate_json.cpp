@@ -3,7 +3,7 @@
 #include <array>
 
 #include "tool/analysis/quality/quality.h"
-#include "tool/export/annotate/chosen_rows.h"
+#include "tool/export/annotate/annotate_output.h"
 #include "tool/export/views/parts.h"
 
 namespace jloupe::tool {
@@ -21,8 +21,9 @@ class AnnotationJson {
 
   void write() {
     json_.object([&] {
-      if (!annotation_.events().empty()) writeTotal(annotation_.events().front());
-      json_.objects("events", annotation_.events(), [&](const auto& event) { writeTotal(event); });
+      if (!annotation_.events().empty()) writeTotal(annotation_.events().front(), json_);
+      json_.objects("events", annotation_.events(),
+                    [&](const auto& event) { writeTotal(event, json_); });
       json_.member("compiled_samples", annotation_.coverage().compiled);
       json_.member("samples_with_code", annotation_.coverage().with_code);
       json_.member("samples_on_boundary", annotation_.coverage().on_boundary);
@@ -50,13 +51,6 @@ class AnnotationJson {
   }
 
  private:
-  void writeTotal(const Selection& event) {
-    json_.member("event", event.track().event);
-    json_.member("unit", unitName(event.track().unit));
-    json_.member("samples", event.total().samples);
-    json_.member("total", event.total().value);
-  }
-
   void writeAddress(std::string_view name, std::uint64_t address) {
     json_.member(name, fmt::format("{:#x}", address));
   }

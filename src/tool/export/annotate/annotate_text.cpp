@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "tool/analysis/quality/quality.h"
+#include "tool/export/annotate/annotate_output.h"
 #include "tool/export/annotate/annotate_page.h"
-#include "tool/export/annotate/chosen_rows.h"
 #include "tool/export/views/parts.h"
 #include "tool/profile/text.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "tool/export/annotate/annotate_output.h"
 #include "tool/export/annotate/annotate_page.h"
-#include "tool/export/annotate/chosen_rows.h"
 #include "tool/profile/text.h"
 
 namespace jloupe::tool {

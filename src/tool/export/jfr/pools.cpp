@@ -71,7 +71,7 @@ std::uint64_t Pools::stack(StackId id) {
 std::uint64_t Pools::method(std::string_view name, FrameKind kind, std::string_view descriptor) {
   const auto symbol = [&](std::string_view text) { return intern(jfr::TypeId::Symbol, text); };
   std::string holder(holderOf(kind));
-  if (kind <= FrameKind::Inlined) {
+  if (isFrameOfJava(kind)) {
     const std::size_t dot = name.rfind('.');
     holder = name.substr(0, dot == std::string_view::npos ? 0 : dot);
     std::ranges::replace(holder, '.', '/');

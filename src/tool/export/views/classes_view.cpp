@@ -4,13 +4,6 @@
 #include "tool/profile/text.h"
 
 namespace jloupe::tool {
-namespace {
-
-std::uint64_t valueOfClass(const ClassRow& row) {
-  return row.tally.value;
-}
-
-}  // namespace
 
 std::string eventOfClasses(const Profile& profile) {
   const auto track = std::ranges::find_if(profile.tracks, &EventKind::hasClasses, &Track::kind);
@@ -19,7 +12,7 @@ std::string eventOfClasses(const Profile& profile) {
 
 void classesText(const Selection& selection, const ViewOptions& options, Output& out) {
   std::vector<ClassRow> rows = classTable(selection);
-  const std::size_t hidden = applyLimits(rows, textLimits(selection, options), valueOfClass);
+  const std::size_t hidden = applyLimits(rows, textLimits(selection, options));
   const bool has_objects = !rows.empty() && rows.front().objects;
   const bool has_ages = selection.track().kind().is_snapshot;
   const auto cells = [&](const std::string& samples, const std::string& objects,
@@ -42,17 +35,14 @@ void classesText(const Selection& selection, const ViewOptions& options, Output&
 
 void classesJson(const Selection& selection, const ViewOptions& options, JsonWriter& json) {
   std::vector<ClassRow> rows = classTable(selection);
-  applyLimits(rows, jsonLimits(selection, options), valueOfClass);
-  const auto count = [](std::optional<Duration> age) {
-    return age ? std::optional(age->count()) : std::nullopt;
-  };
+  applyLimits(rows, jsonLimits(selection, options));
   json.objects("rows", rows, [&](const ClassRow& row) {
     json.member("class", row.type);
     json.member("total", row.tally.value);
     json.member("samples", row.tally.samples);
     json.member("objects", row.objects);
-    json.member("mean_age", count(row.mean_age));
-    json.member("greatest_age", count(row.greatest_age));
+    json.member("mean_age", row.mean_age);
+    json.member("greatest_age", row.greatest_age);
   });
 }
 

@@ -194,12 +194,7 @@ void cpuJson(const Selection& selection, const ViewOptions& options, JsonWriter&
   json.objects("course", report.course,
                [&](const UsagePeriod& period) { writeUsage(period, json); });
   json.objects("threads", report.threads, [&](const ThreadCpu& row) {
-    const Thread& thread = profile.threads[row.thread];
-    const std::optional<Jvm>& jvm = profile.recordings[thread.recording].jvm;
-    json.member("thread", thread.name);
-    json.member("tid", thread.os_id);
-    json.member("pid", jvm ? std::optional(jvm->pid) : std::nullopt);
-    json.member("role", roleName(thread.role));
+    writeThread(profile, row.thread, json);
     json.member("account", rowOf(row.account).name);
     json.member("total", row.time.count());
   });

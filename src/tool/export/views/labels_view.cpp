@@ -6,10 +6,6 @@
 namespace jloupe::tool {
 namespace {
 
-std::uint64_t valueOfLabel(const LabelRow& row) {
-  return row.tally.value;
-}
-
 void writeLabelKeys(const Selection& selection, const ViewOptions& options, Output& out) {
   writeHeadline(selection, out);
   out.print("{}\n", out.bold(amountHeading("Total") + "   Values  Key"));
@@ -25,7 +21,7 @@ void writeLabelKeys(const Selection& selection, const ViewOptions& options, Outp
 void labelsText(const Selection& selection, const ViewOptions& options, Output& out) {
   if (!options.label_key) return writeLabelKeys(selection, options, out);
   std::vector<LabelRow> rows = labelTable(selection, *options.label_key);
-  const std::size_t hidden = applyLimits(rows, textLimits(selection, options), valueOfLabel);
+  const std::size_t hidden = applyLimits(rows, textLimits(selection, options));
   const std::string key = printable(*options.label_key);
   writeHeadline(selection, out);
   out.print("{}\n",
@@ -48,7 +44,7 @@ void labelsJson(const Selection& selection, const ViewOptions& options, JsonWrit
     return;
   }
   std::vector<LabelRow> rows = labelTable(selection, *options.label_key);
-  applyLimits(rows, jsonLimits(selection, options), valueOfLabel);
+  applyLimits(rows, jsonLimits(selection, options));
   json.member("key", toUtf8(*options.label_key));
   json.objects("rows", rows, [&](const LabelRow& row) {
     json.member("value", row.value);

@@ -140,4 +140,20 @@ void writeWarnings(std::span<const Warning> warnings, JsonWriter& json) {
   });
 }
 
+void writeTotal(const Selection& selection, JsonWriter& json) {
+  json.member("event", selection.track().event);
+  json.member("unit", unitName(selection.track().unit));
+  json.member("samples", selection.total().samples);
+  json.member("total", selection.total().value);
+}
+
+void writeThread(const Profile& profile, ThreadId id, JsonWriter& json) {
+  const Thread& thread = profile.threads[id];
+  const std::optional<Jvm>& jvm = profile.recordings[thread.recording].jvm;
+  json.member("thread", thread.name);
+  json.member("tid", thread.os_id);
+  json.member("pid", jvm ? std::optional(jvm->pid) : std::nullopt);
+  json.member("role", roleName(thread.role));
+}
+
 }  // namespace jloupe::tool

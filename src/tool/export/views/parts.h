@@ -34,6 +34,12 @@ std::size_t applyLimits(std::vector<Row>& rows, RowLimits limits, ValueOf value_
   return all - rows.size();
 }
 
+// For rows whose value is that of their `tally`.
+template <typename Row>
+std::size_t applyLimits(std::vector<Row>& rows, RowLimits limits) {
+  return applyLimits(rows, limits, [](const Row& row) { return row.tally.value; });
+}
+
 void writeHeadline(const Selection& selection, Output& out);
 void writeHiddenRows(std::size_t count, Output& out);
 // Breaks at spaces. Lines after the first are indented.
@@ -55,5 +61,9 @@ std::string describeStates(const StateTimes& times);
 void writeStates(const StateTimes& times, JsonWriter& json);
 
 void writeWarnings(std::span<const Warning> warnings, JsonWriter& json);
+
+// These write members of the open object.
+void writeTotal(const Selection& selection, JsonWriter& json);
+void writeThread(const Profile& profile, ThreadId id, JsonWriter& json);
 
 }  // namespace jloupe::tool

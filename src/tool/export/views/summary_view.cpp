@@ -28,7 +28,6 @@ struct Hottest {
 // By wall time, every JVM's idle helpers would lead, and each wait would end in the same system
 // call.
 std::vector<WeightedStack> ownJavaFrames(const Stacks& stacks, std::vector<WeightedStack> all) {
-  const auto isJava = [&](FrameId frame) { return stacks[frame].kind <= FrameKind::Inlined; };
   const auto isOfHelper = [&](FrameId frame) {
     const std::string_view name = stacks.nameOf(frame);
     return name.starts_with("java.lang.ref.Reference$") ||
@@ -36,7 +35,7 @@ std::vector<WeightedStack> ownJavaFrames(const Stacks& stacks, std::vector<Weigh
            name == "jdk.internal.ref.CleanerImpl.run";
   };
   for (WeightedStack& stack : all) {
-    while (!stack.frames.empty() && !isJava(stack.frames.back())) {
+    while (!stack.frames.empty() && !isFrameOfJava(stacks[stack.frames.back()].kind)) {
       stack.frames = stack.frames.first(stack.frames.size() - 1);
     }
   }

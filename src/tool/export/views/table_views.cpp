@@ -37,12 +37,6 @@ Rows<LineRow> lineRows(const Selection& selection, const ViewOptions& options, R
                         stacks, options, limits);
 }
 
-Rows<ThreadRow> threadRows(const Selection& selection, RowLimits limits) {
-  std::vector<ThreadRow> rows = threadTable(selection);
-  const std::size_t hidden = applyLimits(rows, limits, [](auto& row) { return row.tally.value; });
-  return {std::move(rows), hidden};
-}
-
 std::string_view commonestKind(const MethodRow& row) {
   if (row.self == row.self_by_kind[static_cast<std::size_t>(FrameKind::Unknown)]) return "";
   const auto index = std::ranges::max_element(row.self_by_kind) - row.self_by_kind.begin();
@@ -86,7 +80,8 @@ void linesJson(const Selection& selection, const ViewOptions& options, JsonWrite
 }
 
 void threadsText(const Selection& selection, const ViewOptions& options, Output& out) {
-  const auto [rows, hidden] = threadRows(selection, textLimits(selection, options));
+  std::vector<ThreadRow> rows = threadTable(selection);
+  const std::size_t hidden = applyLimits(rows, textLimits(selection, options));
   writeHeadline(selection, out);
   out.print("{}\n", out.bold(fmt::format("{} {:>8}  {:11} {:>8}  Thread", amountHeading("Total"),
                                          selection.track().kind().isExact() ? "Count" : "Samples",
@@ -103,15 +98,11 @@ void threadsText(const Selection& selection, const ViewOptions& options, Output&
 }
 
 void threadsJson(const Selection& selection, const ViewOptions& options, JsonWriter& json) {
-  const auto rows = threadRows(selection, jsonLimits(selection, options)).shown;
+  std::vector<ThreadRow> rows = threadTable(selection);
+  applyLimits(rows, jsonLimits(selection, options));
   const IdVector<ThreadId, StateTimes> states = stateTable(selection);
   json.objects("rows", rows, [&](const ThreadRow& row) {
-    const Thread& thread = selection.profile().threads[row.thread];
-    const std::optional<Jvm>& jvm = selection.profile().recordings[thread.recording].jvm;
-    json.member("thread", thread.name);
-    json.member("tid", thread.os_id);
-    json.member("pid", jvm ? std::optional(jvm->pid) : std::nullopt);
-    json.member("role", roleName(thread.role));
+    writeThread(selection.profile(), row.thread, json);
     json.member("samples", row.tally.samples);
     json.member("total", row.tally.value);
     if (selection.track().kind().hasStates()) writeStates(states[row.thread], json);

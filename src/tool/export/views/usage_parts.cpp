@@ -1,26 +1,14 @@
 #include "tool/export/views/usage_parts.h"
 
 namespace jloupe::tool {
-namespace {
 
-std::optional<std::int64_t> countOf(std::optional<Duration> time) {
-  return time ? std::optional(time->count()) : std::nullopt;
-}
-
-}  // namespace
-
-std::vector<RoleTime> rolesOf(const CpuSplit& split) {
+std::vector<RoleTime> rolesOf(const CpuSplit& split, const Filter& filter) {
   std::vector<RoleTime> roles;
   roles.reserve(kThreadRoles.size() + 1);
   for (const ThreadRole role : kThreadRoles)
     roles.push_back({roleName(role), role, split.of(role)});
   roles.push_back(
       {rowOf(CpuAccount::Unattributed).name, std::nullopt, split.of(CpuAccount::Unattributed)});
-  return roles;
-}
-
-std::vector<RoleTime> rolesOf(const CpuSplit& split, const Filter& filter) {
-  std::vector<RoleTime> roles = rolesOf(split);
   std::erase_if(roles, [&](const RoleTime& row) { return !selectsRole(filter, row.role); });
   return roles;
 }
@@ -42,14 +30,14 @@ std::string describePauses(const UsageReport& report) {
 void writeUsage(const UsagePeriod& period, JsonWriter& json) {
   json.member("start", period.start.count());
   json.member("duration", (period.end - period.start).count());
-  json.member("total", countOf(period.cpu.total()));
+  json.member("total", period.cpu.total());
   json.key("roles").object([&] {
-    for (const RoleTime& row : rolesOf(period.cpu)) json.member(row.name, countOf(row.time));
+    for (const RoleTime& row : rolesOf(period.cpu)) json.member(row.name, row.time);
   });
   json.key("gc_parts").object([&] {
     for (const CpuAccountRow& row : kCpuAccounts) {
       if (row.role != ThreadRole::Gc) continue;
-      json.member(row.name + std::string_view("gc_").size(), countOf(period.cpu.of(row.account)));
+      json.member(row.name + std::string_view("gc_").size(), period.cpu.of(row.account));
     }
   });
   if (const std::optional<PauseTally>& pauses = period.pauses) {
@@ -64,8 +52,8 @@ void writeUsage(const UsagePeriod& period, JsonWriter& json) {
   json.member("heap_used", period.heap_used);
   json.member("heap_committed", period.heap_committed);
   json.member("safepoints", period.safepoints);
-  json.member("safepoint_time", countOf(period.safepoint_time));
-  json.member("compilation_time", countOf(period.compilation_time));
+  json.member("safepoint_time", period.safepoint_time);
+  json.member("compilation_time", period.compilation_time);
 }
 
 }  // namespace jloupe::tool

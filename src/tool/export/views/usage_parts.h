@@ -21,9 +21,8 @@ struct RoleTime {
   std::optional<Duration> time;
 };
 
-std::vector<RoleTime> rolesOf(const CpuSplit& split);
 // Without those that the filter leaves out.
-std::vector<RoleTime> rolesOf(const CpuSplit& split, const Filter& filter);
+std::vector<RoleTime> rolesOf(const CpuSplit& split, const Filter& filter = {});
 
 std::string shareOfTotal(Duration time, const CpuSplit& split);
 // "12, together 80 ms (1.6% of the time), the longest 21 ms"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <concepts>
 
 #include "common/events/schema/field.h"
 #include "common/events/schema/reflection.h"

@@ -34,7 +34,6 @@ SkipKind skipKindOf(std::string_view name, std::string_view reason) {
 void CallReader::read(const schema::CallCounting& event) {
   CallSetup& setup = setupOf(in_.recording());
   setup.is_timed = event.is_timed;
-  setup.node_budget = event.node_budget;
   setup.cost_in_callee = static_cast<double>(event.cost_in_callee) / 1000;
   setup.cost_in_caller = static_cast<double>(event.cost_in_caller) / 1000;
   if (setup.is_timed) trackOf(profile_, kCallsEvent);
@@ -104,10 +103,6 @@ void CallReader::read(const schema::Calls& event) {
                       .has_folded = event.has_folded});
 }
 
-FrameId CallReader::plainFrame(std::string_view name, FrameKind kind) {
-  return profile_.stacks.internFrame({.method = profile_.stacks.internMethod(name), .kind = kind});
-}
-
 FrameId CallReader::frameOf(Site& site, RecordingId recording) {
   if (site.frame) return *site.frame;
   const Jvm jvm = profile_.recordings[recording].jvm.value_or(Jvm());
@@ -131,7 +126,7 @@ void CallReader::makeStacks(RecordingId recording) {
     const Stack callers =
         node.parent == kNoParent ? Stack() : profile_.stacks[nodes_[node.parent].stack];
     frames.assign(callers.begin(), callers.end());
-    if (node.is_flat) frames = {plainFrame(kFoldedMark, FrameKind::Mark)};
+    if (node.is_flat) frames = {profile_.stacks.internFrame(kFoldedMark, FrameKind::Mark)};
     if (!site.allocated.empty() && !frames.empty() &&
         profile_.stacks[frames.back()].method == profile_.stacks[own].method) {
       frames.pop_back();
@@ -148,7 +143,7 @@ StackId CallReader::waitingStackOf(Node& node) {
   if (!node.waiting_stack) {
     const Stack own = profile_.stacks[node.stack];
     std::vector<FrameId> frames(own.begin(), own.end());
-    frames.push_back(plainFrame(kWaitingFrame));
+    frames.push_back(profile_.stacks.internFrame(kWaitingFrame, FrameKind::Unknown));
     node.waiting_stack = profile_.stacks.internStack(frames);
   }
   return *node.waiting_stack;

@@ -60,7 +60,6 @@ class CallReader {
   };
 
   FrameId frameOf(Site& site, RecordingId recording);
-  FrameId plainFrame(std::string_view name, FrameKind kind = FrameKind::Unknown);
   void makeStacks(RecordingId recording);
   StackId waitingStackOf(Node& node);
 

@@ -4,6 +4,7 @@
 
 #include "common/jfr/types.h"
 #include "tool/import/jfr/stacks/method_name.h"
+#include "tool/profile/java_types.h"
 #include "tool/profile/text.h"
 
 namespace jloupe::tool::jfr_import {
@@ -81,9 +82,7 @@ void CodeReader::read(const schema::LoggedCode& event) {
 void CodeReader::read(const schema::SourceFile& event) {
   const auto type = in_.constants.find(event.type);
   if (!type) return;
-  std::string name = in_.constants.text(*type, "name");
-  std::ranges::replace(name, '/', '.');
-  in_.profile.source_files[name] = event.file;
+  in_.profile.source_files[sourceNameOfClass(in_.constants.text(*type, "name"))] = event.file;
 }
 
 void CodeReader::fill() {

@@ -161,9 +161,10 @@ StackId StackResolver::intern(std::span<const std::uint32_t> numbers, std::strin
     *--root = *frames_[number];
   }
   if (root == stack_.end()) {
-    *--root = mark(root_mark == kNotInFileMark ? kNotInFileMark : kNoStackMark);
+    *--root = stacks_.internFrame(root_mark == kNotInFileMark ? kNotInFileMark : kNoStackMark,
+                                  FrameKind::Mark);
   } else if (!root_mark.empty() && stacks_[*root].kind != FrameKind::Mark) {
-    *--root = mark(root_mark);
+    *--root = stacks_.internFrame(root_mark, FrameKind::Mark);
   }
   return stacks_.internStack({root, stack_.end()});
 }
@@ -196,10 +197,6 @@ StackResolver::NamedMethod StackResolver::nameMethod(const Record& frame, bool i
   const auto [holder, name] = nameOf(constants_.follow(frame, "method"), is_java, constants_);
   const FrameKind kind = is_java ? FrameKind::Native : nativeKind(recorder_, holder, name);
   return methods_[key] = {stacks_.internMethod(name), kind};
-}
-
-FrameId StackResolver::mark(std::string_view name) {
-  return stacks_.internFrame({.method = stacks_.internMethod(name), .kind = FrameKind::Mark});
 }
 
 }  // namespace jloupe::tool::jfr_import

@@ -60,7 +60,6 @@ class StackResolver {
   Frame decodeFrame(std::string_view encoded);
   FrameKind kindOf(const Record& frame);
   NamedMethod nameMethod(const Record& frame, bool is_java);
-  FrameId mark(std::string_view name);
 
   const Constants& constants_;
   Recorder recorder_;
