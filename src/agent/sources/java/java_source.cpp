@@ -18,14 +18,16 @@ void JavaSource::jvmIsEnding(JNIEnv* env) {
 }
 
 void JavaSource::stop() {
-  if (!is_started_.exchange(false)) return;
-  doorbell_.ring();
-  // A thread that exits from inside the JVM holds up every safepoint, and with it the watcher.
-  if (jvm_state_ != JvmState::Bypassed) watcher_.join();
-  if (jvm_state_ == JvmState::Running) {
-    onNewJavaThread(context().jvm.vm(), "jloupe stop", [this](JNIEnv* env) { stopInJava(env); });
+  if (is_started_.exchange(false)) {
+    doorbell_.ring();
+    // A thread that exits from inside the JVM holds up every safepoint, and with it the watcher.
+    if (jvm_state_ != JvmState::Bypassed) watcher_.join();
+    // A source with no event has only watched, and so has nothing to undo.
+    if (jvm_state_ == JvmState::Running && !events().empty()) {
+      onNewJavaThread(context().jvm.vm(), "jloupe stop", [this](JNIEnv* env) { stopInJava(env); });
+    }
   }
-  closeGate();
+  closeGate();  // On every call: the first may have run out of memory before it came here.
 }
 
 void JavaSource::watch(JavaAction look) {
