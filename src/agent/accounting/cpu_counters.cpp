@@ -4,8 +4,6 @@
 #include <stdexcept>
 #include <thread>
 
-#include "agent/os/own_thread.h"
-
 namespace jloupe::agent {
 
 void CpuCounters::start(const Places& places) {
@@ -14,12 +12,9 @@ void CpuCounters::start(const Places& places) {
     places_ = places;
   }
   refresh(CpuLedger::Reading::Periodic);
-  pthread_t thread{};
-  const auto body = [](void* self) -> void* { static_cast<CpuCounters*>(self)->run(); };
-  if (createOwnThread(thread, body, this) != 0) {
+  if (!thread_.start("jloupe counters", [this] { run(); })) {
     throw std::runtime_error("cannot start the counters' thread. Raise the limit on threads.");
   }
-  pthread_detach(thread);
 }
 
 void CpuCounters::refresh(CpuLedger::Reading reading) {
@@ -35,7 +30,6 @@ void CpuCounters::refresh(CpuLedger::Reading reading) {
 }
 
 void CpuCounters::run() {
-  nameOwnThread("jloupe counters");
   while (true) {
     std::this_thread::sleep_for(std::chrono::seconds(1));
     try {

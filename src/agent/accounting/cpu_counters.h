@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "agent/accounting/cpu_ledger.h"
+#include "agent/os/own_thread.h"
 
 namespace jloupe::agent {
 
@@ -31,6 +32,7 @@ class CpuCounters {
   std::mutex mutex_;
   Places places_{};
   CpuTimes times_;
+  OwnThread thread_;
 };
 
 }  // namespace jloupe::agent

@@ -2,6 +2,7 @@
 
 #include <sys/prctl.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstddef>
 #include <exception>
@@ -13,8 +14,7 @@ namespace {
 
 thread_local bool is_own_thread = false;
 
-}  // namespace
-
+// Returns 0 or an error number.
 int createOwnThread(pthread_t& thread, void* (*run)(void*), void* argument) {
   constexpr std::size_t kStackSize = std::size_t{1} << 20;
   sigset_t blocked;
@@ -33,10 +33,7 @@ int createOwnThread(pthread_t& thread, void* (*run)(void*), void* argument) {
   return error;
 }
 
-void nameOwnThread(const char* name) {
-  prctl(PR_SET_NAME, name);
-  is_own_thread = true;
-}
+}  // namespace
 
 bool isOwnThread() {
   return is_own_thread;
@@ -47,7 +44,8 @@ bool OwnThread::start(const char* name, std::function<void()> body) {
   body_ = std::move(body);
   const auto run = [](void* argument) -> void* {
     const auto& self = *static_cast<OwnThread*>(argument);
-    nameOwnThread(self.name_);
+    prctl(PR_SET_NAME, self.name_);
+    is_own_thread = true;
     try {
       self.body_();
     } catch (const std::exception&) {
@@ -55,7 +53,10 @@ bool OwnThread::start(const char* name, std::function<void()> body) {
     }
     return nullptr;
   };
-  if (pthread_t thread{}; createOwnThread(thread, run, this) == 0) thread_ = thread;
+  pthread_t thread{};
+  const int error = createOwnThread(thread, run, this);
+  if (error == 0) thread_ = thread;
+  errno = error;
   return isStarted();
 }
 

@@ -7,16 +7,11 @@
 
 namespace jloupe::agent {
 
-// Returns 0 or an error number. The new thread takes none of the signals meant for the JVM.
-int createOwnThread(pthread_t& thread, void* (*run)(void*), void* argument);
-
-// On the thread itself. The name tells the ledgers, and `jloupe stat`, whose time it uses.
-void nameOwnThread(const char* name);
-
-// Whether the calling thread has done that.
+// Whether the calling thread is an OwnThread.
 bool isOwnThread();
 
-// Does all of the above for one function, whose exceptions end only the thread.
+// A thread of the profiler's, which takes none of the signals meant for the JVM. It runs one
+// function, whose exceptions end only the thread.
 class OwnThread {
  public:
   OwnThread() = default;
@@ -24,6 +19,8 @@ class OwnThread {
   OwnThread(const OwnThread&) = delete;
   OwnThread& operator=(const OwnThread&) = delete;
 
+  // The name tells the ledgers, and `jloupe stat`, whose time the thread uses. False, with errno
+  // set, if the system refuses.
   [[nodiscard]] bool start(const char* name, std::function<void()> body);
   [[nodiscard]] bool isStarted() const { return thread_.has_value(); }
   void join();

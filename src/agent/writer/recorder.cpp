@@ -35,7 +35,7 @@ void Recorder::begin(Nanos process_time) {
 
 bool Recorder::drain() {
   bool complete = false;
-  jvm_.withEndedThreads([&] { return complete = drain(store_.current()); });
+  jvm_.withEndedThreads([&] { return complete = store_.current().samples.drain(sink()); });
   return complete;
 }
 
@@ -108,9 +108,11 @@ bool Recorder::needsNextChunk() const {
          constants_.memory() + samples_->tableMemory() > kTableBudget;
 }
 
-Recorder::Place Recorder::place() const {
+WriterStatus Recorder::status() const {
   const std::scoped_lock lock(place_mutex_);
-  return place_;
+  WriterStatus status = place_;
+  status.samples = samples_written_ + own_samples_written_;
+  return status;
 }
 
 void Recorder::publishPlace() {
@@ -205,10 +207,6 @@ void Recorder::beginChunk(bool has_header) {
   write();
 }
 
-bool Recorder::drain(Generation& generation) {
-  return generation.samples.drain(sink());
-}
-
 SampleSink Recorder::sink() {
   return [this](const Sample& sample, std::span<const Frame> frames) {
     samples_->add(sample, frames);
@@ -222,7 +220,7 @@ void Recorder::drainAndSwitchGeneration() {
   jvm_.withEndedThreads([&] {
     Generation* ended = nullptr;
     switchGeneration(0, [&] { ended = &store_.beginGeneration(); });
-    return drain(*ended);
+    return ended->samples.drain(sink());
   });
 }
 

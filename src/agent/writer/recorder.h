@@ -19,6 +19,14 @@
 
 namespace jloupe::agent {
 
+struct WriterStatus {
+  std::string path;  // Absolute. Empty for a file that was given already open.
+  std::uint64_t samples = 0;
+  Nanos elapsed{};
+  std::string given_path{};  // Where a given file is now, if the JVM can see that.
+  std::string problem{};     // Why samples do not reach a file at the moment, or empty.
+};
+
 // Moves samples from the store into chunks and files. Its caller decides when. While no file can
 // be written, samples are counted and dropped, and each flush tries again.
 class Recorder {
@@ -58,18 +66,8 @@ class Recorder {
     return gap_ ? 0 : file_->size() + unwrittenSize();
   }
 
-  // As the members of WriterStatus.
-  struct Place {
-    std::string path;
-    std::string given_path;
-    std::string problem;
-  };
-
-  // Any thread may ask for the place and the number of samples.
-  [[nodiscard]] Place place() const;
-  [[nodiscard]] std::uint64_t samplesWritten() const {
-    return samples_written_ + own_samples_written_;
-  }
+  // For any thread. The caller fills in `elapsed`.
+  [[nodiscard]] WriterStatus status() const;
 
  private:
   [[nodiscard]] jfr::Ticks now() const { return out_.now(); }
@@ -87,7 +85,6 @@ class Recorder {
   void tryToResume();
   void endGap(Gap gap);
   void publishPlace();
-  bool drain(Generation& generation);
   SampleSink sink();
   void drainAndSwitchGeneration();
   void switchGeneration(std::size_t encoder, const std::function<void()>& end_generation);
@@ -127,7 +124,7 @@ class Recorder {
   std::atomic<std::uint64_t> samples_written_{0};
   std::atomic<std::uint64_t> own_samples_written_{0};
   mutable std::mutex place_mutex_;
-  Place place_;
+  WriterStatus place_;  // Only its paths and its problem.
 };
 
 }  // namespace jloupe::agent

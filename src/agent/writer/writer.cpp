@@ -1,15 +1,9 @@
 #include "agent/writer/writer.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <atomic>
-#include <mutex>
 
-#include "agent/os/own_thread.h"
 #include "agent/os/threads.h"
 #include "agent/output/file_error.h"
-#include "agent/writer/recorder.h"
 
 namespace jloupe::agent {
 namespace {
@@ -22,249 +16,170 @@ constexpr Nanos kPatience = 5s;
 constexpr Nanos kPatienceWhileBusy = 45s;  // The tool waits a minute for an answer.
 constexpr Nanos kNever = Nanos::max();
 
-// When the recorder's steps are next due, on the monotonic clock.
-struct Deadlines {
-  Nanos tick;
-  Nanos flush;
-  Nanos chunk;
-  Nanos file;
-  Nanos end;
-};
-
 }  // namespace
 
-class Writer::Thread {
- public:
-  Thread(AgentOptions options, Descriptor given, Store& store, const LibraryTable& libraries,
-         Warnings& warnings, RecordedJvm& jvm)
-      : options_(std::move(options)),
-        doorbell_(store.doorbell()),
-        warnings_(warnings),
-        jvm_(jvm),
-        recorder_(options_, std::move(given), store, libraries, warnings, jvm) {}
+Writer::Writer(AgentOptions options, Descriptor given, Store& store, const LibraryTable& libraries,
+               Warnings& warnings, RecordedJvm& jvm)
+    : options_(std::move(options)),
+      doorbell_(store.doorbell()),
+      warnings_(warnings),
+      jvm_(jvm),
+      recorder_(options_, std::move(given), store, libraries, warnings, jvm) {}
 
-  ~Thread() {
-    while (!stop()) {
-    }
+Writer::~Writer() {
+  while (!stop()) {
   }
-  Thread(const Thread&) = delete;
-  Thread& operator=(const Thread&) = delete;
-
-  void start() {
-    const std::scoped_lock lock(thread_mutex_);
-    if (state_ != State::Open) return;
-    process_time_at_start_ = readClock(CLOCK_PROCESS_CPUTIME_ID);
-    start_time_ = monotonicNow();
-    state_ = State::Recording;
-    const auto run = [](void* self) -> void* {
-      static_cast<Thread*>(self)->run();
-      return nullptr;
-    };
-    pthread_t thread{};
-    if (const int error = createOwnThread(thread, run, this); error != 0) {
-      state_ = State::Open;
-      throw std::runtime_error("cannot start the writer thread: " + describeError(error) +
-                               ". Raise the limit on threads.");
-    }
-    thread_ = thread;
-  }
-
-  bool flushNow() {
-    if (state_ == State::Open) return false;
-    const std::uint64_t request = ++flushes_asked_;
-    doorbell_.ring();
-    await(kPatience, [&] { return flushes_done_ >= request || state_ > State::Recording; });
-    return flushes_done_ >= request || ended_in_order_;
-  }
-
-  bool stop() {
-    stop_asked_ = true;
-    if (const std::scoped_lock lock(thread_mutex_); state_ == State::Open) {
-      recorder_.abandon();
-      state_ = State::Finished;
-    }
-    doorbell_.ring();
-    if (!await(kPatience, [&] { return state_ > State::Recording; }) ||
-        !await(Converter::kTimeLimit + kPatience, [&] { return finished(); })) {
-      return false;
-    }
-    const std::scoped_lock lock(thread_mutex_);
-    if (thread_) pthread_join(*std::exchange(thread_, std::nullopt), nullptr);
-    return true;
-  }
-
-  [[nodiscard]] bool finished() const { return state_ == State::Finished; }
-
-  [[nodiscard]] WriterStatus status() const {
-    const Nanos elapsed =
-        state_ == State::Recording ? monotonicNow() - start_time_ : duration_.load();
-    Recorder::Place place = recorder_.place();
-    return {.path = std::move(place.path),
-            .samples = recorder_.samplesWritten(),
-            .elapsed = elapsed,
-            .given_path = std::move(place.given_path),
-            .problem = std::move(place.problem)};
-  }
-
- private:
-  enum class State : std::uint8_t { Open, Recording, Converting, Finished };
-
-  void run() noexcept {
-    nameOwnThread("jloupe writer");
-    id_ = currentThreadId();
-    const bool recorded = attempt([&] {
-      jvm_.writerStarted();
-      recorder_.begin(process_time_at_start_);
-      record();
-    });
-    const bool stopped = attempt([&] { jvm_.stopSampling(); });
-    duration_ = monotonicNow() - start_time_;
-    ended_in_order_ = recorded && stopped && attempt([&] { recorder_.end(); });
-    attempt([&] { recorder_.close(); });
-    enter(State::Converting);
-    attempt([&] { recorder_.awaitConversions(); });
-    enter(State::Finished);
-  }
-
-  void record() {
-    Deadlines due{.tick = start_time_ + kTickPeriod,
-                  .flush = start_time_ + kFlushPeriod,
-                  .chunk = start_time_ + options_.chunk_time,
-                  .file = options_.loop ? start_time_ + *options_.loop : kNever,
-                  .end = options_.timeout ? start_time_ + *options_.timeout : kNever};
-    while (true) {
-      const Nanos now = monotonicNow();
-      if (stop_asked_ || now >= due.end) return;
-      if (now >= due.tick) {
-        jvm_.tick();
-        due.tick = now + kTickPeriod;
-      }
-      const std::uint64_t asked = flushes_asked_;
-      const bool drained = recorder_.drain();
-      const bool answers = drained && asked > flushes_done_;
-      writeWhatIsDue(due, now, answers);
-      if (answers) {
-        flushes_done_ = asked;
-        progress_.ring();
-      }
-      Nanos wake = std::min({due.tick, due.flush, due.chunk, due.file, due.end});
-      if (asked > flushes_done_) wake = now + 1ms;  // A handler is in the middle of a sample.
-      doorbell_.wait(std::max(wake - monotonicNow(), 0ns));
-    }
-  }
-
-  void writeWhatIsDue(Deadlines& due, Nanos now, bool asked) {
-    // Sizes end a chunk or a file only at a flush, so that a tiny limit cannot make a flood of
-    // them.
-    const bool flushes = asked || now >= due.flush || recorder_.needsFlush();
-    // The open file cannot be deleted, so it must not take all of the total.
-    const bool file_is_full = options_.max_total && recorder_.fileSize() >= *options_.max_total / 2;
-    if (now >= due.file || (flushes && file_is_full)) {
-      recorder_.nextFile();
-      while (due.file <= now) due.file += *options_.loop;
-      due.chunk = now + options_.chunk_time;
-    } else if (now >= due.chunk || recorder_.needsNextChunk() ||
-               (flushes && recorder_.chunkSize() >= options_.chunk_size)) {
-      recorder_.nextChunk();
-      due.chunk = now + options_.chunk_time;
-    } else if (flushes) {
-      recorder_.flush();
-    } else {
-      return;
-    }
-    due.flush = now + kFlushPeriod;
-  }
-
-  // Whether `step` ran to its end.
-  template <typename Step>
-  bool attempt(Step step) noexcept {
-    try {
-      step();
-      return true;
-    } catch (const std::bad_alloc&) {
-      warnOfEnd("the process is out of memory.");
-    } catch (const std::exception& error) {
-      warnOfEnd(error.what());
-    }
-    return false;
-  }
-
-  void warnOfEnd(const char* reason) noexcept {
-    try {
-      warnings_.add("writer-failed",
-                    std::string("the recording ends early, and keeps what it has: ") + reason);
-    } catch (const std::bad_alloc&) {
-      // Not even a message fits. The recording's missing end tells the reader.
-    }
-  }
-
-  void enter(State state) {
-    state_ = state;
-    progress_.ring();
-  }
-
-  // On an overloaded machine the writer is slow, but it uses CPU. One that a disk holds uses none.
-  template <typename Condition>
-  bool await(Nanos patience, Condition condition) {
-    const Nanos last_deadline = monotonicNow() + std::max(patience, kPatienceWhileBusy);
-    Nanos deadline = monotonicNow() + patience;
-    for (Nanos used{}; !condition();) {
-      const Nanos before = std::exchange(used, id_ == 0 ? used : readClock(cpuClockOf(id_)));
-      if (used != before && state_ == State::Recording) {
-        deadline = std::min(monotonicNow() + patience, last_deadline);
-      }
-      if (monotonicNow() >= deadline) return condition();
-      progress_.wait(20ms);  // The bell wakes only one of several callers.
-    }
-    return true;
-  }
-
-  const AgentOptions options_;
-  Doorbell& doorbell_;
-  Warnings& warnings_;
-  RecordedJvm& jvm_;
-  Recorder recorder_;
-
-  std::mutex thread_mutex_;
-  std::optional<pthread_t> thread_;
-  Nanos start_time_{};
-  Nanos process_time_at_start_{};
-
-  std::atomic<pid_t> id_{0};
-  std::atomic<State> state_{State::Open};
-  std::atomic<Nanos> duration_{};
-  std::atomic<bool> stop_asked_{false};
-  std::atomic<bool> ended_in_order_{false};
-  std::atomic<std::uint64_t> flushes_asked_{0};
-  std::atomic<std::uint64_t> flushes_done_{0};
-  Doorbell progress_;
-};
-
-Writer::Writer(const AgentOptions& options, Descriptor given, Store& store,
-               const LibraryTable& libraries, Warnings& warnings, RecordedJvm& jvm)
-    : thread_(
-          std::make_unique<Thread>(options, std::move(given), store, libraries, warnings, jvm)) {}
-
-Writer::~Writer() = default;
+}
 
 void Writer::start() {
-  thread_->start();
+  const std::scoped_lock lock(thread_mutex_);
+  if (state_ != State::Open) return;
+  process_time_at_start_ = readClock(CLOCK_PROCESS_CPUTIME_ID);
+  start_time_ = monotonicNow();
+  state_ = State::Recording;
+  if (!thread_.start("jloupe writer", [this] { run(); })) {
+    const int error = errno;
+    state_ = State::Open;
+    throw std::runtime_error("cannot start the writer thread: " + describeError(error) +
+                             ". Raise the limit on threads.");
+  }
 }
 
 bool Writer::flushNow() {
-  return thread_->flushNow();
+  if (state_ == State::Open) return false;
+  const std::uint64_t request = ++flushes_asked_;
+  doorbell_.ring();
+  await(kPatience, [&] { return flushes_done_ >= request || state_ > State::Recording; });
+  return flushes_done_ >= request || ended_in_order_;
 }
 
 bool Writer::stop() {
-  return thread_->stop();
-}
-
-bool Writer::finished() const {
-  return thread_->finished();
+  stop_asked_ = true;
+  if (const std::scoped_lock lock(thread_mutex_); state_ == State::Open) {
+    recorder_.abandon();
+    state_ = State::Finished;
+  }
+  doorbell_.ring();
+  if (!await(kPatience, [&] { return state_ > State::Recording; }) ||
+      !await(Converter::kTimeLimit + kPatience, [&] { return finished(); })) {
+    return false;
+  }
+  const std::scoped_lock lock(thread_mutex_);
+  thread_.join();
+  return true;
 }
 
 WriterStatus Writer::status() const {
-  return thread_->status();
+  WriterStatus status = recorder_.status();
+  status.elapsed = state_ == State::Recording ? monotonicNow() - start_time_ : duration_.load();
+  return status;
+}
+
+void Writer::run() noexcept {
+  id_ = currentThreadId();
+  const bool recorded = attempt([&] {
+    jvm_.writerStarted();
+    recorder_.begin(process_time_at_start_);
+    record();
+  });
+  const bool stopped = attempt([&] { jvm_.stopSampling(); });
+  duration_ = monotonicNow() - start_time_;
+  ended_in_order_ = recorded && stopped && attempt([&] { recorder_.end(); });
+  attempt([&] { recorder_.close(); });
+  enter(State::Converting);
+  attempt([&] { recorder_.awaitConversions(); });
+  enter(State::Finished);
+}
+
+void Writer::record() {
+  Deadlines due{.tick = start_time_ + kTickPeriod,
+                .flush = start_time_ + kFlushPeriod,
+                .chunk = start_time_ + options_.chunk_time,
+                .file = options_.loop ? start_time_ + *options_.loop : kNever,
+                .end = options_.timeout ? start_time_ + *options_.timeout : kNever};
+  while (true) {
+    const Nanos now = monotonicNow();
+    if (stop_asked_ || now >= due.end) return;
+    if (now >= due.tick) {
+      jvm_.tick();
+      due.tick = now + kTickPeriod;
+    }
+    const std::uint64_t asked = flushes_asked_;
+    const bool drained = recorder_.drain();
+    const bool answers = drained && asked > flushes_done_;
+    writeWhatIsDue(due, now, answers);
+    if (answers) {
+      flushes_done_ = asked;
+      progress_.ring();
+    }
+    Nanos wake = std::min({due.tick, due.flush, due.chunk, due.file, due.end});
+    if (asked > flushes_done_) wake = now + 1ms;  // A handler is in the middle of a sample.
+    doorbell_.wait(std::max(wake - monotonicNow(), 0ns));
+  }
+}
+
+void Writer::writeWhatIsDue(Deadlines& due, Nanos now, bool asked) {
+  // Sizes end a chunk or a file only at a flush, so that a tiny limit cannot make a flood of
+  // them.
+  const bool flushes = asked || now >= due.flush || recorder_.needsFlush();
+  // The open file cannot be deleted, so it must not take all of the total.
+  const bool file_is_full = options_.max_total && recorder_.fileSize() >= *options_.max_total / 2;
+  if (now >= due.file || (flushes && file_is_full)) {
+    recorder_.nextFile();
+    while (due.file <= now) due.file += *options_.loop;
+    due.chunk = now + options_.chunk_time;
+  } else if (now >= due.chunk || recorder_.needsNextChunk() ||
+             (flushes && recorder_.chunkSize() >= options_.chunk_size)) {
+    recorder_.nextChunk();
+    due.chunk = now + options_.chunk_time;
+  } else if (flushes) {
+    recorder_.flush();
+  } else {
+    return;
+  }
+  due.flush = now + kFlushPeriod;
+}
+
+// Whether `step` ran to its end.
+bool Writer::attempt(const std::function<void()>& step) noexcept {
+  try {
+    step();
+    return true;
+  } catch (const std::bad_alloc&) {
+    warnOfEnd("the process is out of memory.");
+  } catch (const std::exception& error) {
+    warnOfEnd(error.what());
+  }
+  return false;
+}
+
+void Writer::warnOfEnd(const char* reason) noexcept {
+  try {
+    warnings_.add("writer-failed",
+                  std::string("the recording ends early, and keeps what it has: ") + reason);
+  } catch (const std::bad_alloc&) {
+    // Not even a message fits. The recording's missing end tells the reader.
+  }
+}
+
+void Writer::enter(State state) {
+  state_ = state;
+  progress_.ring();
+}
+
+// On an overloaded machine the writer is slow, but it uses CPU. One that a disk holds uses none.
+bool Writer::await(Nanos patience, const std::function<bool()>& condition) {
+  const Nanos last_deadline = monotonicNow() + std::max(patience, kPatienceWhileBusy);
+  Nanos deadline = monotonicNow() + patience;
+  for (Nanos used{}; !condition();) {
+    const Nanos before = std::exchange(used, id_ == 0 ? used : readClock(cpuClockOf(id_)));
+    if (used != before && state_ == State::Recording) {
+      deadline = std::min(monotonicNow() + patience, last_deadline);
+    }
+    if (monotonicNow() >= deadline) return condition();
+    progress_.wait(20ms);  // The bell wakes only one of several callers.
+  }
+  return true;
 }
 
 }  // namespace jloupe::agent

@@ -1,33 +1,21 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
-#include <memory>
-#include <string>
+#include <functional>
+#include <mutex>
 
-#include "agent/native/library_table.h"
-#include "agent/os/clocks.h"
-#include "agent/store/store.h"
-#include "agent/store/warnings.h"
-#include "agent/writer/recorded_jvm.h"
-#include "common/options/agent_options.h"
-#include "common/os/descriptor.h"
+#include "agent/os/own_thread.h"
+#include "agent/writer/recorder.h"
 
 namespace jloupe::agent {
-
-struct WriterStatus {
-  std::string path;  // Absolute. Empty for a file that was given already open.
-  std::uint64_t samples = 0;
-  Nanos elapsed{};
-  std::string given_path{};  // Where a given file is now, if the JVM can see that.
-  std::string problem{};     // Why samples do not reach a file at the moment, or empty.
-};
 
 // The thread that drains the store into a recording.
 class Writer {
  public:
   // Opens the file, or takes `given`, an open regular file, in place of `options.file`. Throws
   // std::runtime_error with a message for the user. All but `options` must outlive the writer.
-  Writer(const AgentOptions& options, Descriptor given, Store& store, const LibraryTable& libraries,
+  Writer(AgentOptions options, Descriptor given, Store& store, const LibraryTable& libraries,
          Warnings& warnings, RecordedJvm& jvm);
   ~Writer();  // Ends the recording, however long that takes.
   Writer(const Writer&) = delete;
@@ -45,13 +33,49 @@ class Writer {
   bool stop();
 
   // After stop(), the timeout or a lack of memory. The writer then holds no descriptor.
-  [[nodiscard]] bool finished() const;
+  [[nodiscard]] bool finished() const { return state_ == State::Finished; }
 
   [[nodiscard]] WriterStatus status() const;
 
  private:
-  class Thread;
-  std::unique_ptr<Thread> thread_;
+  enum class State : std::uint8_t { Open, Recording, Converting, Finished };
+
+  // When the recorder's steps are next due, on the monotonic clock.
+  struct Deadlines {
+    Nanos tick;
+    Nanos flush;
+    Nanos chunk;
+    Nanos file;
+    Nanos end;
+  };
+
+  void run() noexcept;
+  void record();
+  void writeWhatIsDue(Deadlines& due, Nanos now, bool asked);
+  bool attempt(const std::function<void()>& step) noexcept;
+  void warnOfEnd(const char* reason) noexcept;
+  void enter(State state);
+  bool await(Nanos patience, const std::function<bool()>& condition);
+
+  const AgentOptions options_;
+  Doorbell& doorbell_;
+  Warnings& warnings_;
+  RecordedJvm& jvm_;
+  Recorder recorder_;
+
+  std::mutex thread_mutex_;
+  OwnThread thread_;
+  Nanos start_time_{};
+  Nanos process_time_at_start_{};
+
+  std::atomic<pid_t> id_{0};
+  std::atomic<State> state_{State::Open};
+  std::atomic<Nanos> duration_{};
+  std::atomic<bool> stop_asked_{false};
+  std::atomic<bool> ended_in_order_{false};
+  std::atomic<std::uint64_t> flushes_asked_{0};
+  std::atomic<std::uint64_t> flushes_done_{0};
+  Doorbell progress_;
 };
 
 }  // namespace jloupe::agent
