@@ -54,13 +54,8 @@ std::string makePrivateFolder() {
 }
 
 std::string takeFile(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text = contentOrNothing(path.c_str());
   unlink(path.c_str());
-  std::string text;
-  std::array<char, 4096> block{};
-  for (ssize_t size = 0; (size = read(file.get(), block.data(), block.size())) > 0;) {
-    text.append(block.data(), size);
-  }
   return text;
 }
 

@@ -2,12 +2,12 @@
 
 #include <array>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
+
+#include "common/os/descriptor.h"
 
 namespace jloupe::agent {
 namespace {
@@ -36,13 +36,7 @@ bool isMapped(const std::string& file) {
   std::array<char, PATH_MAX> real{};
   if (realpath(file.c_str(), real.data()) == nullptr) return false;
   const std::string ending = std::string(" ") + real.data() + "\n";
-  const std::unique_ptr<FILE, int (*)(FILE*)> maps(std::fopen("/proc/self/maps", "re"),
-                                                   std::fclose);
-  std::array<char, 2 * PATH_MAX> line{};
-  while (maps && std::fgets(line.data(), line.size(), maps.get()) != nullptr) {
-    if (std::string_view(line.data()).ends_with(ending)) return true;
-  }
-  return false;
+  return contentOrNothing("/proc/self/maps").find(ending) != std::string::npos;
 }
 
 }  // namespace

@@ -1,11 +1,8 @@
 #include "agent/os/signal_quota.h"
 
-#include <fcntl.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <string_view>
 
@@ -17,10 +14,7 @@ namespace {
 // The line is "SigQ: QUEUED/LIMIT". 0 where /proc is not mounted.
 std::size_t countQueuedSignals() {
   constexpr std::string_view kLabel = "\nSigQ:\t";
-  const Descriptor file(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
-  std::array<char, 4096> buffer{};
-  const ssize_t length = read(file.get(), buffer.data(), buffer.size());
-  const std::string_view status(buffer.data(), std::max<ssize_t>(length, 0));
+  const std::string status = contentOrNothing("/proc/self/status");
   const std::size_t line = status.find(kLabel);
   std::size_t queued = 0;
   if (line != std::string_view::npos) {

@@ -8,12 +8,40 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstring>
 #include <memory>
+#include <string_view>
 
 #include "common/os/descriptor.h"
 
 namespace jloupe::agent {
+namespace {
+
+// For a file of a single line.
+std::string readTaskFile(pid_t thread, const char* name) {
+  const std::string path = "/proc/self/task/" + std::to_string(thread) + "/" + name;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 256> line{};
+  const ssize_t length = read(file.get(), line.data(), line.size());
+  return length > 0 ? std::string(line.data(), length - 1) : std::string();
+}
+
+template <typename Number>
+Number numberAt(std::string_view text, int base = 10) {
+  Number number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number, base);
+  return number;
+}
+
+// Takes " 0x7f3a10" off the end.
+Address takeLastAddress(std::string_view& line) {
+  const std::size_t start = line.rfind(" 0x");
+  if (start == std::string_view::npos) return 0;
+  const auto address = numberAt<Address>(line.substr(start + 3), 16);
+  line = line.substr(0, start);
+  return address;
+}
+
+}  // namespace
 
 std::size_t countThreads() {
   constexpr nlink_t kOwnLinks = 2;
@@ -26,9 +54,7 @@ std::vector<pid_t> listThreads() {
   std::vector<pid_t> threads;
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir("/proc/self/task"), closedir);
   while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
-    pid_t thread = 0;
-    std::from_chars(entry->d_name, entry->d_name + std::strlen(entry->d_name), thread);
-    if (thread > 0) threads.push_back(thread);
+    if (const auto thread = numberAt<pid_t>(entry->d_name); thread > 0) threads.push_back(thread);
   }
   std::ranges::sort(threads);
   return threads;
@@ -38,12 +64,24 @@ std::string kernelNameOf(pid_t thread) {
   return readTaskFile(thread, "comm");
 }
 
-std::string readTaskFile(pid_t thread, const char* name) {
-  const std::string path = "/proc/self/task/" + std::to_string(thread) + "/" + name;
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 256> line{};
-  const ssize_t length = read(file.get(), line.data(), line.size());
-  return length > 0 ? std::string(line.data(), length - 1) : std::string();
+// The line is "running", or the call's number, its arguments, sp and pc.
+TaskStatus statusOf(pid_t thread) {
+  const std::string text = readTaskFile(thread, "syscall");
+  if (text.starts_with("running")) return {};
+  if (text.empty()) {
+    const std::string stat = readTaskFile(thread, "stat");
+    const std::size_t name_end = stat.rfind(") ");
+    return {.wants_cpu = name_end == std::string::npos || stat[name_end + 2] == 'R'};
+  }
+  std::string_view line = text;
+  const Address pc = takeLastAddress(line);
+  const Address sp = takeLastAddress(line);
+  return {false, numberAt<long>(line), sp, pc};
+}
+
+Nanos runQueueTimeOf(pid_t thread) {
+  const std::string text = readTaskFile(thread, "schedstat");
+  return Nanos(numberAt<std::int64_t>(std::string_view(text).substr(text.find(' ') + 1)));
 }
 
 bool isUnderSeccomp() {

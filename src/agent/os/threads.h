@@ -5,8 +5,12 @@
 #include <unistd.h>
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "agent/arch/address.h"
+#include "agent/os/clocks.h"
 
 namespace jloupe::agent {
 
@@ -19,7 +23,23 @@ inline pid_t currentThreadId() {
 std::size_t countThreads();
 std::vector<pid_t> listThreads();  // Sorted.
 std::string kernelNameOf(pid_t thread);
-std::string readTaskFile(pid_t thread, const char* name);  // One of a single line.
+
+// What the kernel says of another thread of this process.
+struct TaskStatus {
+  bool wants_cpu = true;
+
+  // Of a thread that waits. A process that may not be dumped is not told these. The call is -1
+  // if it waits outside one, as in a page fault.
+  std::optional<long> system_call{};
+  Address sp = 0;
+  Address pc = 0;
+};
+
+// Asking does not wake the thread.
+TaskStatus statusOf(pid_t thread);
+
+// How long the thread has waited for a CPU in all. Zero if the kernel does not keep that.
+Nanos runQueueTimeOf(pid_t thread);
 
 // Whether a seccomp filter judges this thread's system calls.
 bool isUnderSeccomp();

@@ -1,9 +1,7 @@
 #include "agent/writer/context_events.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
 #include <charconv>
 
 #include "agent/arch/machine.h"
@@ -18,11 +16,8 @@ namespace {
 
 // Zero if /proc does not say.
 Nanos processAge() {
-  std::array<char, 1024> buffer{};
-  const Descriptor file(open("/proc/self/stat", O_RDONLY | O_CLOEXEC));
-  if (read(file.get(), buffer.data(), buffer.size() - 1) <= 0) return {};
   // The start is field 22, in ticks since boot. Field 2 is the name, which may hold anything.
-  const std::string_view line = buffer.data();
+  const std::string line = contentOrNothing("/proc/self/stat");
   std::size_t space = line.rfind(')');
   for (int field = 2; field < 22 && space != std::string_view::npos; ++field) {
     space = line.find(' ', space + 1);

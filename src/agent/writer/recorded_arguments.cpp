@@ -1,9 +1,5 @@
 #include "agent/writer/recorded_arguments.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <array>
 #include <functional>
 
 #include "common/jvm/secrets.h"
@@ -14,16 +10,12 @@ namespace {
 
 // Only here do the program's arguments stand apart: the JVM has joined them. Empty without /proc.
 std::vector<std::string> readOwnCommandLine() {
-  const Descriptor file(open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC));
   std::vector<std::string> words(1);
-  std::array<char, 4096> buffer{};
-  for (ssize_t size = 0; (size = read(file.get(), buffer.data(), buffer.size())) > 0;) {
-    for (const char c : std::string_view(buffer.data(), size)) {
-      if (c == '\0') {
-        words.emplace_back();
-      } else {
-        words.back() += c;
-      }
+  for (const char c : contentOrNothing("/proc/self/cmdline")) {
+    if (c == '\0') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
     }
   }
   words.pop_back();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
+#include <string>
 #include <utility>
 
 namespace jloupe {
@@ -27,5 +30,16 @@ class Descriptor {
  private:
   int number_ = -1;
 };
+
+// Empty if the file cannot be read. It also serves files of /proc, which have no size.
+inline std::string contentOrNothing(const char* path) {
+  const Descriptor file(open(path, O_RDONLY | O_CLOEXEC));
+  std::string text;
+  std::array<char, 4096> block{};
+  for (ssize_t size = 0; (size = read(file.get(), block.data(), block.size())) > 0;) {
+    text.append(block.data(), size);
+  }
+  return text;
+}
 
 }  // namespace jloupe

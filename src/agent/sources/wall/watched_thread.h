@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "agent/os/task_status.h"
+#include "agent/os/threads.h"
 #include "agent/sources/capture/stack_taker.h"
 #include "agent/sources/wall/stack_request.h"
 
