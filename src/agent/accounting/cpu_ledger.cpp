@@ -27,7 +27,7 @@ void CpuLedger::open(Since since) {
   }
   if (since == Since::ProcessStart) return;
   for (auto& [thread, entry] : entries_) {
-    entry.clock = readClock(cpuClockOf(thread));
+    entry.clock = cpuTimeOf(thread);
     entry.owed = entry.owed_collecting = 0ns;
   }
   ended_ = {};
@@ -72,7 +72,7 @@ void CpuLedger::setJavaName(const ThreadDescription& thread) {
   if (found == entries_.end()) return;
   Entry& entry = found->second;
   if (entry.description.java_id != 0 && entry.description.name != thread.name) {
-    if (const Nanos clock = readClock(cpuClockOf(thread.os_id)); clock > 0ns) look(entry, clock);
+    if (const Nanos clock = cpuTimeOf(thread.os_id); clock > 0ns) look(entry, clock);
     closeBooks(entry);
   }
   entry.description = thread;
@@ -122,7 +122,7 @@ std::vector<pid_t> CpuLedger::knownThreads() {
 bool CpuLedger::read(pid_t thread, Reading reading, std::vector<ThreadUsage>& used) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entryOf(thread);
-  const Nanos clock = readClock(cpuClockOf(thread));
+  const Nanos clock = cpuTimeOf(thread);
   if (clock == 0ns) {
     closeBooks(entry);
     entries_.erase(thread);

@@ -4,14 +4,12 @@
 
 #include <cstdlib>
 #include <limits>
-#include <span>
 #include <stdexcept>
 #include <thread>
 
 #include "agent/code/recompile.h"
 #include "agent/hotspot/code_cache.h"
 #include "agent/hotspot/flags.h"
-#include "agent/jvm/class_archive.h"
 #include "agent/jvm/continuation_fields.h"
 #include "agent/jvm/quiet_jvmti.h"
 #include "agent/jvmti/calls.h"
@@ -142,10 +140,6 @@ void Jvm::recompile(JNIEnv* env) {
   first_detailed_compile_id_ = 0;
 }
 
-void Jvm::requireClassesAreNotArchived() const {
-  agent::requireClassesAreNotArchived(jvmOptionsIn(tables_));
-}
-
 JvmFacts Jvm::facts() const {
   JvmFacts facts;
   facts.name = property("java.vm.name");
@@ -158,11 +152,10 @@ JvmFacts Jvm::facts() const {
   jint count = 0;
   char** names = nullptr;
   if (jvmti_->GetSystemProperties(&count, &names) != JVMTI_ERROR_NONE) return facts;
-  for (char* name : std::span(names, count)) {
+  for (char* name : takeArray(jvmti_, names, count)) {
     std::string value = property(name);
     facts.properties.emplace_back(takeString(jvmti_, name), std::move(value));
   }
-  jvmti_->Deallocate(reinterpret_cast<unsigned char*>(names));
   return facts;
 }
 

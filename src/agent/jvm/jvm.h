@@ -43,9 +43,6 @@ class Jvm {
   // See discardCoarseCode. Does nothing while the JVM starts.
   void recompile(JNIEnv* env);
 
-  // For exact calls: see class_archive.h. Throws std::runtime_error.
-  void requireClassesAreNotArchived() const;
-
   // Needs a Java thread, or the start of the JVM.
   [[nodiscard]] JvmFacts facts() const;
 

@@ -27,6 +27,10 @@ constexpr clockid_t cpuClockOf(pid_t thread) {
   return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | kPerThreadScheduler);
 }
 
+inline Nanos cpuTimeOf(pid_t thread) {
+  return readClock(cpuClockOf(thread));
+}
+
 // A coarse clock moves once per tick, and CPU timers expire no more often than that.
 inline Nanos kernelTick() {
   timespec resolution{};

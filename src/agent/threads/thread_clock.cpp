@@ -49,7 +49,7 @@ std::optional<Meter> openPerf(ClockChoice clock, const ClockRequest& request) {
                .handle = event,
                .intervals = 0,
                .first_intervals = 1,
-               .origin = readClock(cpuClockOf(request.thread)) + first - request.interval};
+               .origin = cpuTimeOf(request.thread) + first - request.interval};
 }
 
 std::optional<Meter> openTimer(const ClockRequest& request) {
@@ -70,7 +70,7 @@ std::optional<Meter> openTimer(const ClockRequest& request) {
                .first_intervals = intervals_per_tick > 1 ? static_cast<std::int64_t>(
                                                                intervals_per_tick + request.phase)
                                                          : 1,
-               .origin = readClock(cpuClockOf(request.thread))};
+               .origin = cpuTimeOf(request.thread)};
 }
 
 // A timer expires only on a tick. Whole ticks as the first delay give every tick of a thread's

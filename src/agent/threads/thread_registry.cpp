@@ -124,7 +124,7 @@ void ThreadRegistry::findThreads() {
   for (const pid_t id : ids) {
     const std::scoped_lock lock(mutex_);  // For each thread, so that one that starts need not wait.
     // The clock is readable only for a live thread of this process.
-    if (has_stopped_ || threads_.contains(id) || readClock(cpuClockOf(id)) == Nanos(0)) continue;
+    if (has_stopped_ || threads_.contains(id) || cpuTimeOf(id) == Nanos(0)) continue;
     if (const Thread* thread = track(id)) {
       names_.markAsFound(slots_[thread->slot]);
       arm(id, *thread);

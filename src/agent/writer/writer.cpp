@@ -172,7 +172,7 @@ bool Writer::await(Nanos patience, const std::function<bool()>& condition) {
   const Nanos last_deadline = monotonicNow() + std::max(patience, kPatienceWhileBusy);
   Nanos deadline = monotonicNow() + patience;
   for (Nanos used{}; !condition();) {
-    const Nanos before = std::exchange(used, id_ == 0 ? used : readClock(cpuClockOf(id_)));
+    const Nanos before = std::exchange(used, id_ == 0 ? used : cpuTimeOf(id_));
     if (used != before && state_ == State::Recording) {
       deadline = std::min(monotonicNow() + patience, last_deadline);
     }

@@ -7,7 +7,6 @@
 #include "agent/jvmti/newer.h"
 #include "agent/sources/alloc/estimates.h"
 #include "agent/sources/java/callback_gate.h"
-#include "agent/sources/java/java_caller.h"
 #include "common/events/schema/object_events.h"
 
 namespace jloupe::agent {
@@ -121,7 +120,7 @@ void AllocSource::record(JNIEnv* env, jobject object, const Sample& sample,
   std::optional<LiveObject> kept;
   alloc_gate.pass([&](AllocSource& source) {
     live = source.liveObjects();
-    captureJavaCaller(source.context(), source.allocations_, subject, [&](const auto& stack) {
+    source.captureCaller(source.allocations_, subject, [&](const auto& stack) {
       Sample allocation = sample;
       allocation.event = source.allocations_;
       if (source.records_all_) stack.add(allocation);

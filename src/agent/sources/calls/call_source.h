@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "agent/jvm/class_archive.h"
 #include "agent/sources/calls/call_encoder.h"
 #include "agent/sources/source.h"
 
@@ -14,7 +15,7 @@ class CallSource final : public Source {
     return chosenOf(options, {kCallsEvent, kCountsEvent});
   }
   static void check(const AgentOptions& /*options*/, const Jvm& jvm) {
-    jvm.requireClassesAreNotArchived();
+    requireClassesAreNotArchived(jvmOptionsIn(jvm.tables()));
   }
 
   // In a running JVM the classes are rewritten here, before any source samples.

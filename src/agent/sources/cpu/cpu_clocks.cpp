@@ -12,10 +12,6 @@ std::size_t shareOfTimers(std::size_t held) {
   return shareOfQueuedSignals(held, kOneIn);
 }
 
-Nanos cpuTimeOf(pid_t thread) {
-  return readClock(cpuClockOf(thread));
-}
-
 }  // namespace
 
 CpuClocks::CpuClocks(const AgentOptions& options, ThreadRegistry& threads, StackTaker& stacks,

@@ -6,6 +6,7 @@
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/doorbell.h"
 #include "agent/os/own_thread.h"
+#include "agent/sources/java/java_objects.h"
 #include "agent/sources/source.h"
 
 namespace jloupe::agent {
@@ -16,6 +17,11 @@ class JavaSource : public Source {
   void start(JNIEnv* env) final;
   void jvmIsEnding(JNIEnv* env) override;
   void stop() final;
+
+  // In a callback of the JVM's: captures the calling thread's Java frames with the labels of
+  // `subject`, and passes them to `take`, unless the recording leaves that thread out.
+  using TakeStack = std::function<void(const StackTaker::Stack&)>;
+  void captureCaller(EventId event, const JavaSubject& subject, const TakeStack& take) const;
 
  protected:
   using Source::Source;

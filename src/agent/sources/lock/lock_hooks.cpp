@@ -99,7 +99,8 @@ void addWait(JNIEnv* env, jthread thread, jobject lock, WaitKind kind, Sample sa
   const JavaSubject subject = describeWait(env, thread, lock);
   source_gate.pass([&](const LockSource& source) {
     sample.event = source.streamOf(kind);
-    source.captureCaller(kind, subject, [&](const StackTaker::Stack& stack) { stack.add(sample); });
+    source.captureCaller(sample.event, subject,
+                         [&](const StackTaker::Stack& stack) { stack.add(sample); });
   });
 }
 
@@ -116,7 +117,7 @@ void keepForWait(const StackTaker::Stack& stack) {
 void prepareWait(JNIEnv* env, jthread thread, jobject monitor) {
   const JavaSubject subject = describeWait(env, thread, monitor);
   source_gate.pass([&](const LockSource& source) {
-    source.captureCaller(WaitKind::Monitor, subject, keepForWait);
+    source.captureCaller(source.streamOf(WaitKind::Monitor), subject, keepForWait);
   });
 }
 

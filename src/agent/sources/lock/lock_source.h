@@ -1,7 +1,6 @@
 #pragma once
 
 #include "agent/sources/capture/rate_limit.h"
-#include "agent/sources/java/java_caller.h"
 #include "agent/sources/java/java_source.h"
 #include "agent/sources/lock/lock_hooks.h"
 
@@ -23,9 +22,6 @@ class LockSource final : public JavaSource {
 
   // For the hooks. Nothing for a wait that is past the rate limit.
   std::optional<Sample> admit(WaitKind kind, Nanos start, Nanos end);
-  void captureCaller(WaitKind kind, const JavaSubject& subject, const TakeStack& take) const {
-    captureJavaCaller(context(), streamOf(kind), subject, take);
-  }
   [[nodiscard]] Store& store() const { return context().store; }
   [[nodiscard]] EventId streamOf(WaitKind kind) const {
     return kind == WaitKind::Monitor ? monitors_ : parks_;

@@ -12,7 +12,7 @@ namespace jloupe::agent {
 void WatchedThread::sample(Nanos now, int ticks) {
   constexpr int kMostTries = 4;
   sampled_at_ = now;
-  const Nanos cpu_time = readClock(cpuClockOf(thread_.os_id));
+  const Nanos cpu_time = cpuTimeOf(thread_.os_id);
   if (cpu_time == cpu_time_ && (is_signalled_ || !frames_.empty())) return repeat(now, ticks);
   pushBatch();
   frames_.clear();
@@ -23,7 +23,7 @@ void WatchedThread::sample(Nanos now, int ticks) {
   cpu_time_ = cpu_time;
   Sample sample{.time = now, .weight = weight.count(), .thread = id(), .event = setting_->event};
   for (int tries = 0; tries < kMostTries; ++tries) {
-    if (tries > 0) cpu_time_ = readClock(cpuClockOf(thread_.os_id));
+    if (tries > 0) cpu_time_ = cpuTimeOf(thread_.os_id);
     if (cpu_time_ == Nanos(0)) return;  // It has ended.
     const Address vm_thread = vmThread();
     const bool was_outside_java = isOutsideJava(vm_thread);
@@ -60,7 +60,7 @@ bool WatchedThread::sampleWaiting(const TaskStatus& status, Sample sample) {
   status.pc != 0 ? stack.walkFromSystemCall(status.pc, status.sp) : stack.walkFromAnchor();
   const bool in_native = vm_thread != 0 && slot().is_java &&
                          setting_->layout.stateOf(vm_thread) == VmThreadState::InNative;
-  if (readClock(cpuClockOf(thread_.os_id)) != cpu_time_) return false;
+  if (cpuTimeOf(thread_.os_id) != cpu_time_) return false;
   sample.state = whyWaiting(stack.lease().records(), stack.frames(), status.system_call, in_native);
   stack.frames().empty() ? sampleWithoutStack(sample, Frame::nativeGap()) : keep(stack, sample);
   return true;
