@@ -11,7 +11,6 @@
 
 #include <atomic>
 #include <string>
-#include <vector>
 
 #include "agent/control/first_copy.h"
 #include "agent/hotspot/vm_tables.h"

@@ -4,7 +4,6 @@
 #include <sys/auxv.h>
 
 #include <array>
-#include <cerrno>
 #include <climits>
 #include <cstdlib>
 #include <string>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <optional>
 
 #include "agent/native/elf_file.h"
 #include "agent/native/function_name.h"

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "agent/hotspot/continuations.h"
-#include "agent/hotspot/debug_info.h"
 #include "agent/hotspot/methods.h"
 #include "agent/unwind/steps.h"
 

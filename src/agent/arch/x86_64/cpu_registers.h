@@ -6,8 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "agent/arch/address.h"
-
 // The x86-64 part of agent/arch/registers.h.
 
 namespace jloupe::agent::arch {

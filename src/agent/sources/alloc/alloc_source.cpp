@@ -1,9 +1,7 @@
 #include "agent/sources/alloc/alloc_source.h"
 
-#include <cmath>
 #include <stdexcept>
 
-#include "agent/jvmti/calls.h"
 #include "agent/jvmti/newer.h"
 #include "agent/sources/alloc/estimates.h"
 #include "agent/sources/java/callback_gate.h"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "agent/jvmti/calls.h"
-#include "agent/os/own_thread.h"
 #include "agent/sources/calls/calibration.h"
 
 namespace jloupe::agent {

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <jni.h>
-#include <pthread.h>
 
 #include <condition_variable>
 #include <memory>
 #include <mutex>
-#include <optional>
 
 #include "agent/jvmti/java_thread.h"
 #include "agent/os/own_thread.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/os/threads.h"
 #include "agent/sources/wall/wait_state.h"
 #include "agent/threads/foreign_code.h"
 
