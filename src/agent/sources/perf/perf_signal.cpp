@@ -27,7 +27,7 @@ void PerfSource::onSignal(const Interruption& at) {
 void PerfSource::sampleEvent(const Interruption& at, std::size_t index,
                              EventMeter::Reading reading) {
   EventMeter& meter = meters_.all(at.slot)[index];
-  const CounterSetup& setup = counters_.setups()[index];
+  const CounterSetup& setup = setups_[index];
   const std::int64_t samples = std::max<std::int64_t>(reading.overflows, 1);
   Sample sample{.time = monotonicNow(), .event = streams_[index]};
   if (!setup.sees_kernel && setup.kind.is_time && reading.periods > samples) {

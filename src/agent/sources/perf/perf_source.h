@@ -1,7 +1,9 @@
 #pragma once
 
-#include "agent/sources/perf/event_counters.h"
+#include "agent/sources/perf/event_meter.h"
 #include "agent/sources/source.h"
+#include "agent/threads/thread_clock.h"
+#include "common/perf/counter.h"
 
 namespace jloupe::agent {
 
@@ -10,7 +12,7 @@ namespace jloupe::agent {
 class PerfSource final : public Source, private ThreadListener {
  public:
   static std::optional<EventNames> eventsIn(const AgentOptions& options);
-  static void check(const AgentOptions& options, const Jvm& /*jvm*/) { chooseEventSetups(options); }
+  static void check(const AgentOptions& options, const Jvm& jvm);
 
   explicit PerfSource(const SourceContext& context);
 
@@ -24,13 +26,15 @@ class PerfSource final : public Source, private ThreadListener {
   void release(pid_t thread, std::uint32_t slot) override;
   void beforeSignal(const Interruption& at) override;
   void onSignal(const Interruption& at) override;
+  EventMeter openMeter(const ClockRequest& request, std::size_t event);
   void sampleEvent(const Interruption& at, std::size_t index, EventMeter::Reading reading);
 
-  EventCounters counters_;
-  // A thread has one meter and one reading for each event, in the order of the options.
+  // Each event has a setup, and on each thread a meter and a reading, in the order of the options.
+  const std::vector<CounterSetup> setups_;
   PerThread<EventMeter> meters_;
   PerThread<EventMeter::Reading> readings_;
   std::vector<EventId> streams_;
+  std::size_t descriptors_ = 0;  // The registry's lock guards it.
 };
 
 }  // namespace jloupe::agent

@@ -13,13 +13,13 @@ void WallSource::onSignal(const Interruption& at) {
   const auto add = [&](ThreadState state, int ticks, Nanos time) {
     if (ticks == 0) return;
     stack.add({.time = time,
-               .weight = ticks * interval_.count(),
+               .weight = ticks * setting_.interval.count(),
                .pc = arch::pcIn(at.context),
-               .event = event_,
+               .event = setting_.event,
                .state = state});
   };
   // A runnable sample covers the wait before now, so it starts earlier.
-  add(ThreadState::Runnable, runnable, now - (runnable - 1) * interval_ - Nanos(1));
+  add(ThreadState::Runnable, runnable, now - (runnable - 1) * setting_.interval - Nanos(1));
   add(ThreadState::Running, running, now);
 }
 

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
+#include <vector>
 
+#include "agent/os/doorbell.h"
+#include "agent/os/own_thread.h"
 #include "agent/sources/source.h"
-#include "agent/sources/wall/wall_sampler.h"
+#include "agent/sources/wall/watched_thread.h"
 
 namespace jloupe::agent {
 
@@ -15,10 +19,10 @@ class WallSource final : public Source, private ThreadListener {
     return chosenOf(options, {kWallEvent});
   }
 
-  explicit WallSource(const SourceContext& context)
-      : Source(context),
-        interval_(context.options.settingOf(kWallEvent)),
-        event_(addStream(kWallEvent)) {}
+  explicit WallSource(const SourceContext& context);
+  ~WallSource() override { stop(); }
+  WallSource(const WallSource&) = delete;
+  WallSource& operator=(const WallSource&) = delete;
 
   ThreadListener* threadListener() override { return this; }
   void writerStarted() override;
@@ -27,7 +31,7 @@ class WallSource final : public Source, private ThreadListener {
   void putSample(const ChunkOutput& out, const Sample& sample, const SampleConstants& ids) override;
   // The samples of a thread that stands still come as one.
   [[nodiscard]] std::uint64_t samplesIn(const Sample& sample) const override {
-    return Nanos(sample.weight) / interval_;
+    return Nanos(sample.weight) / setting_.interval;
   }
   void takeHeldSamples(const SampleSink& take) override;
   void switchGeneration(const std::function<void()>& end_generation,
@@ -36,11 +40,21 @@ class WallSource final : public Source, private ThreadListener {
  private:
   void prepare(const Arming& arming) override { owed_[arming.slot].take(); }
   void onSignal(const Interruption& at) override;
+  void run();
+  void sampleAll(int ticks);
+  void closeRequestsThatAreDone(Nanos now);
 
-  const Nanos interval_;
-  const EventId event_;
   PerThread<OwedTicks> owed_;
-  std::optional<WallSampler> sampler_;
+  const WatchedThread::Setting setting_;
+  std::mutex mutex_;
+  StackRequest::Quota quota_;
+  Nanos next_review_{};
+  Nanos last_round_{};
+  std::vector<ArmedThread> armed_;
+  std::vector<std::optional<WatchedThread>> watched_;  // By slot.
+  std::atomic<bool> is_stopping_{false};
+  Doorbell doorbell_;
+  OwnThread thread_;
 };
 
 }  // namespace jloupe::agent
