@@ -35,8 +35,8 @@ ClassData::Numbers peekNumbers(Address first, std::size_t count) {
 
 }  // namespace
 
-ClassData::ClassData(const VmTables& tables, int jdk_version)
-    : method_(VmLayout::read(tables, jdk_version).method),
+ClassData::ClassData(const VmTables& tables, const MethodLayout& method, int jdk_version)
+    : method_(method),
       class_size_(tables.sizeOf({"InstanceKlass"})),
       breakpoints_{tables.field({"InstanceKlass::_breakpoints"})},
       bootstrap_offsets_{bootstrapField(tables, "BSMAttributeEntries::_offsets")},

@@ -20,7 +20,8 @@ class ClassData {
     std::optional<Numbers> parameters;
   };
 
-  ClassData(const VmTables& tables, int jdk_version);  // Throws UnsupportedJvm.
+  ClassData(const VmTables& tables, const MethodLayout& method,
+            int jdk_version);  // Throws UnsupportedJvm.
 
   [[nodiscard]] MethodTables tablesOf(Address method) const;
   // For each, the constant of its handle and then those of its arguments.

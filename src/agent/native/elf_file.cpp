@@ -47,14 +47,10 @@ ElfFile::ElfFile(const Library& library) : ElfFile(std::string(library.path)) {
   if (!isFileOf(library)) sections_.clear();
 }
 
-ElfFile::~ElfFile() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
 std::size_t ElfFile::read(std::uint64_t offset, void* to, std::size_t size) const {
-  if (descriptor_ < 0) return 0;
+  if (!descriptor_) return 0;
   const ssize_t count =
-      TEMP_FAILURE_RETRY(pread(descriptor_, to, size, static_cast<off_t>(offset)));
+      TEMP_FAILURE_RETRY(pread(descriptor_.get(), to, size, static_cast<off_t>(offset)));
   return std::max<ssize_t>(count, 0);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "agent/native/library.h"
+#include "common/os/descriptor.h"
 
 namespace jloupe::agent {
 
@@ -19,9 +20,6 @@ class ElfFile {
   explicit ElfFile(const std::string& path);
   // The library's own file. It has no sections if another file has taken its place.
   explicit ElfFile(const Library& library);
-  ~ElfFile();
-  ElfFile(const ElfFile&) = delete;
-  ElfFile& operator=(const ElfFile&) = delete;
 
   // Returns how many bytes there were.
   std::size_t read(std::uint64_t offset, void* to, std::size_t size) const;
@@ -41,7 +39,7 @@ class ElfFile {
   template <typename T>
   std::vector<T> readArray(std::uint64_t offset, std::size_t count) const;
 
-  int descriptor_;
+  Descriptor descriptor_;
   Elf64_Ehdr header_{};
   std::vector<Elf64_Shdr> sections_;
   std::vector<char> section_names_;

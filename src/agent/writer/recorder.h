@@ -107,8 +107,8 @@ class Recorder {
   jfr::Encoder events_;
   CodeIds code_ids_;
   KernelSymbols kernel_symbols_;
-  UsageEncoder usage_{constants_, events_, origin_};
   const ChunkOutput out_{events_, constants_, origin_};
+  UsageEncoder usage_{out_};
   std::optional<SampleEncoder> samples_;
   MainSampling stated_sampling_;  // At the start of the chunk.
   std::size_t warnings_in_chunk_ = 0;

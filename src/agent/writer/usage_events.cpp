@@ -18,34 +18,36 @@ Nanos orUnavailable(std::optional<Nanos> time) {
 }  // namespace
 
 FlushPeriod UsageEncoder::put(const Usage& usage) {
-  const jfr::Ticks now = monotonicNow() - origin_;
+  const jfr::Ticks now = out_.now();
   const jfr::Ticks start = std::exchange(last_reading_, now);
   const Nanos before = std::exchange(process_time_, usage.process_time);
-  schema::write(events_,
+  schema::write(out_.events,
                 schema::CpuUsage{.start_time = now, .process_time = process_time_ - before});
 
   for (const auto& [thread, account, time] : usage.cpu.threads) {
-    schema::write(events_, schema::ThreadCpu{.start_time = start,
-                                             .thread = constants_.thread(thread),
-                                             .account = constants_.symbol(rowOf(account).name),
-                                             .time = time});
+    schema::write(out_.events,
+                  schema::ThreadCpu{.start_time = start,
+                                    .thread = out_.constants.thread(thread),
+                                    .account = out_.constants.symbol(rowOf(account).name),
+                                    .time = time});
   }
-  schema::write(events_, schema::CpuReading{.start_time = start,
-                                            .duration = now - start,
-                                            .unattributed_time = usage.cpu.unattributed});
+  schema::write(out_.events, schema::CpuReading{.start_time = start,
+                                                .duration = now - start,
+                                                .unattributed_time = usage.cpu.unattributed});
 
   for (const GcPause& pause : usage.pauses) {
-    schema::write(events_,
-                  schema::GcPause{.start_time = pause.start - origin_, .duration = pause.length});
+    schema::write(out_.events, schema::GcPause{.start_time = pause.start - out_.origin,
+                                               .duration = pause.length});
   }
   const VmUsage& vm = usage.vm;
-  schema::write(events_, schema::VmReading{.start_time = start,
-                                           .duration = now - start,
-                                           .heap_used = orUnavailable(vm.heap_used),
-                                           .heap_committed = orUnavailable(vm.heap_committed),
-                                           .safepoints = orUnavailable(vm.safepoints),
-                                           .safepoint_time = orUnavailable(vm.safepoint_time),
-                                           .compilation_time = orUnavailable(vm.compilation_time)});
+  schema::write(out_.events,
+                schema::VmReading{.start_time = start,
+                                  .duration = now - start,
+                                  .heap_used = orUnavailable(vm.heap_used),
+                                  .heap_committed = orUnavailable(vm.heap_committed),
+                                  .safepoints = orUnavailable(vm.safepoints),
+                                  .safepoint_time = orUnavailable(vm.safepoint_time),
+                                  .compilation_time = orUnavailable(vm.compilation_time)});
   return {.start = start, .end = now};
 }
 

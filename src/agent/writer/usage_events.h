@@ -8,9 +8,7 @@ namespace jloupe::agent {
 // Turns readings of what the JVM has used into events.
 class UsageEncoder {
  public:
-  // `origin` is the monotonic time of tick 0.
-  UsageEncoder(Constants& constants, jfr::Encoder& events, Nanos origin)
-      : constants_(constants), events_(events), origin_(origin) {}
+  explicit UsageEncoder(const ChunkOutput& out) : out_(out) {}
 
   // `process_time` is what the process had used when sampling began.
   void begin(Nanos process_time) { process_time_ = process_time; }
@@ -18,9 +16,7 @@ class UsageEncoder {
   FlushPeriod put(const Usage& usage);
 
  private:
-  Constants& constants_;
-  jfr::Encoder& events_;
-  Nanos origin_;
+  const ChunkOutput out_;
   Nanos process_time_{};
   jfr::Ticks last_reading_{};
 };

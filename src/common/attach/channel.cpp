@@ -1,6 +1,7 @@
 #include "common/attach/channel.h"
 
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -14,15 +15,6 @@ namespace {
 constexpr std::size_t kLargestMessage = 64 << 10;
 
 struct alignas(cmsghdr) DescriptorSpace : std::array<char, CMSG_SPACE(sizeof(int))> {};
-
-template <typename Call>
-ssize_t despiteSignals(Call call) {
-  ssize_t result = 0;
-  do {
-    result = call();
-  } while (result < 0 && errno == EINTR);
-  return result;
-}
 
 }  // namespace
 
@@ -62,7 +54,7 @@ bool Message::send(int socket, int descriptor) const {
     control->cmsg_type = SCM_RIGHTS;
     std::memcpy(CMSG_DATA(control), &descriptor, sizeof descriptor);
   }
-  return despiteSignals([&] { return sendmsg(socket, &header, MSG_NOSIGNAL); }) >= 0;
+  return TEMP_FAILURE_RETRY(sendmsg(socket, &header, MSG_NOSIGNAL)) >= 0;
 }
 
 std::optional<Message> Message::receive(int socket, int* descriptor) {
@@ -77,7 +69,7 @@ std::optional<Message> Message::receive(int socket, int* descriptor) {
     header.msg_control = space.data();
     header.msg_controllen = CMSG_LEN(sizeof *descriptor);
   }
-  const ssize_t size = despiteSignals([&] { return recvmsg(socket, &header, MSG_CMSG_CLOEXEC); });
+  const ssize_t size = TEMP_FAILURE_RETRY(recvmsg(socket, &header, MSG_CMSG_CLOEXEC));
   if (size <= 0) return std::nullopt;
   if (const cmsghdr* control = CMSG_FIRSTHDR(&header);
       descriptor != nullptr && control != nullptr && control->cmsg_type == SCM_RIGHTS) {

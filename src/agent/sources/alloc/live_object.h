@@ -10,6 +10,7 @@
 #include "agent/store/thread_description.h"
 
 // An object may outlive many generations of the store, so its sample refers to none.
+#include "common/jfr/types.h"
 
 namespace jloupe::agent {
 
@@ -21,11 +22,9 @@ struct KeptMethod {
 };
 
 struct KeptFrame {
-  enum class Kind : std::uint8_t { Interpreted, C1, Compiled, Inlined };
-
   std::shared_ptr<const KeptMethod> method;
   int line;
-  Kind kind;
+  jfr::FrameType type;
 };
 
 struct LiveObject {

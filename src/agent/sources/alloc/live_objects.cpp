@@ -8,7 +8,7 @@
 namespace jloupe::agent {
 
 void StackKeeper::copy(const StackTaker::Stack& stack, LiveObject& object) {
-  using Kind = KeptFrame::Kind;
+  using jfr::FrameType;
   const RecordTable& records = stack.lease().records();
   const std::scoped_lock lock(mutex_);
   if (std::exchange(generation_, stack.lease().serial()) != stack.lease().serial())
@@ -17,19 +17,19 @@ void StackKeeper::copy(const StackTaker::Stack& stack, LiveObject& object) {
     if (frame.kind() == Frame::Kind::Mark) object.mark = frame.mark();
     if (frame.kind() == Frame::Kind::Interpreted) {
       object.frames.push_back(
-          keep(records, {frame.record(), frame.bytecodeIndex()}, Kind::Interpreted));
+          keep(records, {frame.record(), frame.bytecodeIndex()}, FrameType::Interpreted));
     }
     if (frame.kind() != Frame::Kind::Compiled) continue;
     const auto& location = records.at<CompiledLocation>(frame.record());
     for (const Scope& scope : location.scopes()) {
-      object.frames.push_back(keep(records, scope, Kind::Inlined));
+      object.frames.push_back(keep(records, scope, FrameType::Inlined));
     }
-    object.frames.back().kind = location.by_c1 ? Kind::C1 : Kind::Compiled;
+    object.frames.back().type = location.by_c1 ? FrameType::C1 : FrameType::Compiled;
   }
   object.frames.shrink_to_fit();
 }
 
-KeptFrame StackKeeper::keep(const RecordTable& records, Scope scope, KeptFrame::Kind kind) {
+KeptFrame StackKeeper::keep(const RecordTable& records, Scope scope, jfr::FrameType type) {
   const auto& record = records.at<MethodRecord>(scope.method);
   std::shared_ptr<const KeptMethod>& method = methods_[scope.method];
   if (!method) {
@@ -37,7 +37,7 @@ KeptFrame StackKeeper::keep(const RecordTable& records, Scope scope, KeptFrame::
         KeptMethod{std::string(record.className()), std::string(record.name()),
                    std::string(record.signature()), record.modifiers});
   }
-  return {method, std::max(record.lineAt(scope.bytecode_index), 0), kind};
+  return {method, std::max(record.lineAt(scope.bytecode_index), 0), type};
 }
 
 std::size_t LiveObjects::add(JNIEnv* env, jobject object, LiveObject sample) {

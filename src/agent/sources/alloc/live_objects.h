@@ -18,7 +18,7 @@ class StackKeeper {
   void copy(const StackTaker::Stack& stack, LiveObject& object);
 
  private:
-  KeptFrame keep(const RecordTable& records, Scope scope, KeptFrame::Kind kind);
+  KeptFrame keep(const RecordTable& records, Scope scope, jfr::FrameType type);
 
   std::mutex mutex_;
   std::uint64_t generation_ = 0;

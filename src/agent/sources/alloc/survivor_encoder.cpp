@@ -7,23 +7,13 @@
 namespace jloupe::agent {
 namespace {
 
-jfr::FrameType frameTypeOf(KeptFrame::Kind kind) {
-  switch (kind) {
-    case KeptFrame::Kind::Interpreted: return jfr::FrameType::Interpreted;
-    case KeptFrame::Kind::C1: return jfr::FrameType::C1;
-    case KeptFrame::Kind::Inlined: return jfr::FrameType::Inlined;
-    case KeptFrame::Kind::Compiled: break;
-  }
-  return jfr::FrameType::Compiled;
-}
-
 ConstantId stackOfObject(Constants& constants, const LiveObject& object) {
   constexpr int kUnknown = 0;
   jfr::Encoder frames;
-  for (const auto& [method, line, kind] : object.frames) {
+  for (const auto& [method, line, type] : object.frames) {
     frames.put(
         constants.method({method->holder, method->name, method->descriptor, method->modifiers}),
-        line, kUnknown, frameTypeOf(kind));
+        line, kUnknown, type);
   }
   if (object.mark) {
     frames.put(constants.method({"", nameOf(*object.mark), "()V", kNativeModifier}), kUnknown,

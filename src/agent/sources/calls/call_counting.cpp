@@ -30,10 +30,10 @@ CallCounting::CallCounting(JavaVM* vm, const AgentOptions& options)
       trees_(std::make_shared<CallTrees>(budgetOf(options), options_.is_timed)),
       plan_(std::make_shared<ProbePlan>(options_, isStarting(probe_.jvmti()))) {}
 
-void CallCounting::instrument(JNIEnv* env, const VmTables& tables, int jdk_version) {
+void CallCounting::instrument(JNIEnv* env, const Jvm& jvm) {
   findSystemThreadGroup(probe_.jvmti(), env);
   try {
-    probe_.instrument(env, tables, jdk_version, plan_);
+    probe_.instrument(env, jvm, plan_);
     if (!thread_.start(kCallsThreadName, [this] { run(); })) {
       throw std::runtime_error("cannot start a thread. Raise the limit on threads.");
     }

@@ -24,7 +24,7 @@ class CallCounting {
   CallCounting& operator=(const CallCounting&) = delete;
 
   // These two need a Java thread. The probes count nothing before the second.
-  void instrument(JNIEnv* env, const VmTables& tables, int jdk_version);
+  void instrument(JNIEnv* env, const Jvm& jvm);
   void start(JNIEnv* env);
 
   // For any thread, and it does not wait. A JVM that is ending keeps its probes.

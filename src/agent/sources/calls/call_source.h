@@ -43,7 +43,7 @@ class CallSource final : public Source {
 
  private:
   void instrument(JNIEnv* env) {
-    calls_.instrument(env, context().jvm.tables(), context().jvm.version());
+    calls_.instrument(env, context().jvm);
     is_instrumented_ = true;
   }
 

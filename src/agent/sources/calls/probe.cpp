@@ -69,15 +69,14 @@ Probe::Probe(JavaVM* vm, jvmtiEnv* jvmti) : vm_(vm), jvmti_(jvmti) {
       .install(jvmti);
 }
 
-void Probe::instrument(JNIEnv* env, const VmTables& tables, int jdk_version,
-                       const std::shared_ptr<ProbePlan>& plan) {
+void Probe::instrument(JNIEnv* env, const Jvm& jvm, const std::shared_ptr<ProbePlan>& plan) {
   if (!instrumenter_) {
     const LocalFrame frame(env);
-    const ClassData data(tables, jdk_version);
-    jclass type = jdk_version > 17 ? loadVirtualThreadClass(env) : nullptr;
+    const ClassData data(jvm.tables(), jvm.layout().method, jvm.version());
+    jclass type = jvm.version() > 17 ? loadVirtualThreadClass(env) : nullptr;
     virtual_thread_class_ =
         type == nullptr ? nullptr : static_cast<jclass>(env->NewGlobalRef(type));
-    class_file_ = probeFor(jdk_version);
+    class_file_ = probeFor(jvm.version());
     instrumenter_.emplace(jvmti_, catalog_, data, virtual_thread_class_);
   }
   hooks_.emplace(vm_, onDefinition, onClassFile);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "agent/jvm/jvm.h"
 #include "agent/sources/calls/catalog.h"
 #include "agent/sources/calls/rewriting/instrumenter.h"
 #include "agent/sources/calls/trees/call_trees.h"
@@ -22,8 +23,7 @@ class Probe {
   static Probe& of(JavaVM* vm);
 
   // The rest needs a Java thread. `instrument` throws std::runtime_error.
-  void instrument(JNIEnv* env, const VmTables& tables, int jdk_version,
-                  const std::shared_ptr<ProbePlan>& plan);
+  void instrument(JNIEnv* env, const Jvm& jvm, const std::shared_ptr<ProbePlan>& plan);
   // Takes the probes out of the classes, or makes them cost nothing, and ends the hooks.
   void restore(JNIEnv* env);
   // Null turns the probes off.
