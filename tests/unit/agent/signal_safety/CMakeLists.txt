@@ -7,6 +7,8 @@ set(check ${CMAKE_CURRENT_SOURCE_DIR}/check-signal-safety)
 add_test(NAME SignalHandlers.AllocateLockAndThrowNothing
   COMMAND ${check} $<TARGET_FILE:agent>
     --root "::onSignal(" --root "::beforeSignal("
+    # All that StackTaker::capture does, which is inlined into its callers.
+    --root "StackTaker::Stack::Stack("
     # The sampling handler calls each listener's beforeSignal and onSignal.
     --indirect "SignalRouter::"
     # The fault guard passes a fault on to the JVM's handler, and calls libc's own sigaction.
