@@ -49,8 +49,8 @@ TEST_P(Once, AnAddedSourceShowsInHelpQualityPprofAndOtlp) {
       AllOf(HasSubstr("accounting for 10, 25.00% of 40 total"), HasSubstr("TimedWaits.waitOn")));
   const Words java_reader = {jdk().tool("java"), "-XX:TieredStopAtLevel=1", "-cp",
                              std::string("readers:" JLOUPE_PEERS "/*")};
-  const Outcome otlp = run(java_reader + Words{"OtlpProfiles", "all.otlp", "timeout"});
-  EXPECT_THAT(linesOf(otlp.orThrow().out), IsSupersetOf({"waits 2 ms 30", "waits 3 ms 10"}));
+  const Outcome otlp = run(java_reader + Words{"OtlpProfiles", "all.otlp", "timeout"}).orThrow();
+  EXPECT_THAT(linesOf(otlp.out), IsSupersetOf({"waits 2 ms 30", "waits 3 ms 10"}));
 
   // Other readers take the file, and so does a tool whose catalog lacks the event.
   EXPECT_THAT(run({jdk().tool("jfr"), "print", "profile.jfr"}).orThrow().out, HasSubstr("3 ms"));
