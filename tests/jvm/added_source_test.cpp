@@ -54,7 +54,7 @@ TEST_P(Once, AnAddedSourceShowsInHelpQualityPprofAndOtlp) {
 
   // Other readers take the file, and so does a tool whose catalog lacks the event.
   EXPECT_THAT(run({jdk().tool("jfr"), "print", "profile.jfr"}).orThrow().out, HasSubstr("3 ms"));
-  EXPECT_EQ(run(java_reader + Words{"MissionControl", "profile.jfr", "jloupe.SampleLabels"})
+  EXPECT_EQ(run(java_reader + Words{"MissionControl", "profile.jfr", "jloupe.EventSample"})
                 .orThrow()
                 .fact("samples"),
             40);

@@ -264,6 +264,15 @@ void ThreadRegistry::setJavaName(const ThreadDescription& description) {
   chooseByName(found->first, found->second, description.name);
 }
 
+ThreadSlot* ThreadRegistry::chosenCaller(const ThreadDescription* virtual_thread) const {
+  ThreadSlot* slot = slots_.find(currentThreadId());
+  if (slot == nullptr) return nullptr;
+  const bool goes_by_own_name = virtual_thread != nullptr && filter_.goesByName();
+  const bool is_chosen =
+      goes_by_own_name ? filter_.isChosenName(virtual_thread->name) : slot->is_chosen.load();
+  return is_chosen ? slot : nullptr;
+}
+
 void ThreadRegistry::listArmed(std::vector<ArmedThread>& threads) {
   threads.clear();
   const std::scoped_lock lock(mutex_);

@@ -68,11 +68,14 @@ class ThreadRegistry {
   // See RecordedJvm::withEndedThreads.
   void withEndedThreads(const std::function<bool()>& drain);
 
+  // The calling thread's slot, or null if the recording leaves that thread out. A virtual thread
+  // that it carries goes by its own name. It neither allocates nor locks.
+  ThreadSlot* chosenCaller(const ThreadDescription* virtual_thread = nullptr) const;
+
   // The list leaves out the profiler's threads.
   void listArmed(std::vector<ArmedThread>& threads);
   int signal() const { return signal_; }
   const ThreadSlots& slots() const { return slots_; }
-  const ThreadFilter& filter() const { return filter_; }
   SignalRouter& router() { return router_; }
 
   // Runs `action` under the lock that the listeners' calls have, unless the registry has stopped.

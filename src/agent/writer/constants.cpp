@@ -1,7 +1,5 @@
 #include "agent/writer/constants.h"
 
-#include "common/events/schema/sample_events.h"
-
 namespace jloupe::agent {
 
 ConstantId Constants::holder(std::string_view name) {
@@ -29,12 +27,6 @@ ConstantId Constants::thread(const ThreadDescription& thread) {
 
 ConstantId Constants::stack(bool truncated, std::uint32_t depth, jfr::Encoded frames) {
   return intern(stacks_, truncated, depth, frames);
-}
-
-ConstantId Constants::labelSet(std::string_view key, std::string_view value, ConstantId others) {
-  schema::writeFields(value_.clear(),
-                      schema::LabelSet{.key = key, .value = value, .others = others});
-  return label_sets_.intern(value_.bytes());
 }
 
 void Constants::writeTo(jfr::Checkpoint& checkpoint) {

@@ -23,8 +23,6 @@ class Constants {
   ConstantId method(const MethodName& method);
   ConstantId thread(const ThreadDescription& thread);
   ConstantId stack(bool truncated, std::uint32_t depth, jfr::Encoded frames);
-  // One label, and the set of `others`.
-  ConstantId labelSet(std::string_view key, std::string_view value, ConstantId others);
 
   void writeTo(jfr::Checkpoint& checkpoint);
 
@@ -43,8 +41,8 @@ class Constants {
 
   template <typename Self, typename Visit>
   static void forEachPool(Self& self, Visit visit) {
-    for (auto* pool : {&self.symbols_, &self.classes_, &self.methods_, &self.threads_,
-                       &self.stacks_, &self.label_sets_}) {
+    for (auto* pool :
+         {&self.symbols_, &self.classes_, &self.methods_, &self.threads_, &self.stacks_}) {
       visit(*pool);
     }
   }
@@ -54,7 +52,6 @@ class Constants {
   ConstantPool methods_{jfr::TypeId::Method};
   ConstantPool threads_{jfr::TypeId::Thread};
   ConstantPool stacks_{jfr::TypeId::StackTrace};
-  ConstantPool label_sets_{jfr::TypeId::LabelSet};
   jfr::Encoder value_;
 };
 

@@ -14,7 +14,7 @@
 #include "agent/writer/constants.h"
 #include "agent/writer/gap.h"
 #include "agent/writer/recorded_jvm.h"
-#include "agent/writer/sample_encoder.h"
+#include "agent/writer/samples/sample_encoder.h"
 #include "agent/writer/usage_events.h"
 
 namespace jloupe::agent {

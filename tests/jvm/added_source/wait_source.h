@@ -2,7 +2,6 @@
 
 #include "agent/jvmti/calls.h"
 #include "agent/jvmti/newer.h"
-#include "agent/os/threads.h"
 #include "agent/sources/java/callback_gate.h"
 #include "agent/sources/java/java_source.h"
 #include "common/events/label_keys.h"
@@ -46,7 +45,7 @@ class WaitSource final : public JavaSource {
 
   void record(const std::string& type, jlong millis) const {
     const Nanos timeout = std::chrono::milliseconds(millis);
-    ThreadSlot* caller = context().threads.slots().find(currentThreadId());
+    ThreadSlot* caller = context().threads.chosenCaller();
     if (caller == nullptr || timeout < Nanos(context().options.settingOf(kEvent))) return;
     // The test needs a loss with a known size.
     if (type.ends_with("Lost")) return context().store.countLoss(LossCause::RingFull, event_);

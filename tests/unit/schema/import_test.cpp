@@ -13,9 +13,15 @@ class Import : public WithFiles {
   Profile load() { return load(chunk_.bytes()); }
 
   void addLabels(jfr::Ticks time, std::string_view tenant) {
-    chunk_.add(schema::SampleLabels{.start_time = time,
-                                    .thread = main_,
-                                    .labels = chunk_.labels({.key = "tenant", .value = tenant})});
+    addLabel(time, main_, "tenant", tenant);
+  }
+
+  void addLabel(jfr::Ticks time, std::uint64_t thread, std::string_view key,
+                std::string_view value) {
+    chunk_.add(schema::SampleLabel{.start_time = time,
+                                   .thread = thread,
+                                   .key = chunk_.symbol(key),
+                                   .value = chunk_.symbol(value)});
   }
 
   void addAllocation(jfr::Ticks time, std::string_view tenant) {
@@ -127,26 +133,22 @@ TEST_F(Import, LabelsFollowASampleOfAnyKind) {
   EXPECT_THAT(labelsOfSamples(profile, "x"), ElementsAre("tenant=f"));
 }
 
-TEST_F(Import, ASampleGetsAllLabelsOfAChainAndNoneOfAnotherSample) {
+TEST_F(Import, ASampleGetsAllItsLabelsAndNoneOfAnotherSample) {
   const std::uint64_t event = chunk_.symbol("x");
-  const std::uint64_t set = chunk_.labels(
-      {.key = "b", .value = "2", .others = chunk_.labels({.key = "a", .value = "1"})});
-  chunk_.add(schema::EventSample{.start_time = 1ms, .thread = main_, .event = event})
-      .add(schema::SampleLabels{.start_time = 1ms, .thread = main_, .labels = set})
-      .add(schema::EventSample{.start_time = 2ms, .thread = main_, .event = event})
-      .add(schema::SampleLabels{.start_time = 3ms, .thread = main_, .labels = set})
-      .add(schema::SampleLabels{.start_time = 2ms, .thread = chunk_.thread("b"), .labels = set});
-  EXPECT_THAT(labelsOfSamples(load(), "x"), ElementsAre("a=1 b=2", ""));
+  chunk_.add(schema::EventSample{.start_time = 1ms, .thread = main_, .event = event});
+  addLabel(1ms, main_, "class", "[La/B;");
+  addLabel(1ms, main_, "a", "1");
+  chunk_.add(schema::EventSample{.start_time = 2ms, .thread = main_, .event = event});
+  addLabel(3ms, main_, "a", "2");
+  addLabel(2ms, chunk_.thread("b"), "a", "3");
+  EXPECT_THAT(labelsOfSamples(load(), "x"), ElementsAre("a=1 class=a.B[]", ""));
 }
 
-TEST_F(Import, ACircleOfLabelsIsReportedAsCorrupt) {
-  const std::uint64_t event = chunk_.symbol("x");
-  const std::uint64_t circle = chunk_.labels({.key = "a", .value = "1", .others = event + 1});
-  ASSERT_EQ(circle, event + 1);
-  chunk_.add(schema::EventSample{.thread = main_, .event = event})
-      .add(schema::SampleLabels{.thread = main_, .labels = circle});
+TEST_F(Import, ASampleWithAFloodOfLabelsIsReportedAsCorrupt) {
+  chunk_.add(schema::EventSample{.thread = main_, .event = chunk_.symbol("x")});
+  for (int key = 0; key < 1000; ++key) addLabel({}, main_, std::to_string(key), "1");
   const Profile profile = load();
-  EXPECT_THAT(labelsOfSamples(profile, "x"), ElementsAre(""));
+  EXPECT_EQ(profile.labels[profile.findTrack("x")->samples.at(0).labels].size(), 256);
   EXPECT_THAT(profile.warnings, ElementsAre(Field(&Warning::code, "corrupt-file")));
 }
 
@@ -174,7 +176,7 @@ TEST_F(Import, RewritingKeepsLabelsAndDropsFollowersWithTheirSample) {
       if (event.type != nullptr) types.push_back(event.type->name);
     }
     EXPECT_THAT(types, ElementsAre("jloupe.RecordingLabel", "jdk.ObjectAllocationSample",
-                                   "jloupe.Estimate", "jloupe.SampleLabels"));
+                                   "jloupe.Estimate", "jloupe.SampleLabel"));
   }
 }
 

@@ -133,7 +133,7 @@ TEST_F(Schema, EveryEventIsReadAsItWasWritten) {
   });
 }
 
-TEST_F(Schema, IdsAndNamesAreUniqueAndEveryIdIsDeclared) {
+TEST_F(Schema, IdsAndNamesAreUniqueAndOnlyRetiredIdsAreLeftOut) {
   std::set<int> ids;
   std::set<std::string_view> names;
   for (const auto types : {jfr::basicTypes(), schema::declarations()}) {
@@ -145,6 +145,8 @@ TEST_F(Schema, IdsAndNamesAreUniqueAndEveryIdIsDeclared) {
         EXPECT_TRUE(fields.insert(field.name).second) << field.name;
     }
   }
+  // Release 0.1.0 has these ids for types that have gained fields since.
+  for (const int retired : {30, 34, 47, 52}) EXPECT_TRUE(ids.insert(retired).second) << retired;
   EXPECT_EQ(*ids.rbegin() - *ids.begin() + 1, ids.size());
 }
 

@@ -42,11 +42,6 @@ class WrittenChunk {
   std::uint64_t type(std::string_view name) {
     return constant(jfr::TypeId::Class, 0, symbol(name), 0, 0);
   }
-  std::uint64_t labels(const schema::LabelSet& set) {
-    jfr::Encoder value;
-    schema::writeFields(value, set);
-    return constant(jfr::TypeId::LabelSet, jfr::Encoded{value.bytes()});
-  }
 
   [[nodiscard]] std::string bytes(
       std::span<const jfr::TypeDeclaration> types = schema::declarations()) const {

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "agent/jvmti/calls.h"
-#include "agent/os/threads.h"
 #include "common/events/label_keys.h"
 
 namespace jloupe::agent {
@@ -36,14 +35,9 @@ void JavaSource::stop() {
 
 void JavaSource::captureCaller(EventId event, const JavaSubject& subject,
                                const TakeStack& take) const {
-  ThreadSlot* slot = context().threads.slots().find(currentThreadId());
-  if (slot == nullptr) return;
-  const ThreadFilter& filter = context().threads.filter();
   const auto& virtual_thread = subject.virtual_thread;
-  const bool is_chosen = virtual_thread && filter.goesByName()
-                             ? filter.isChosenName(virtual_thread->name)
-                             : slot->is_chosen.load();
-  if (!is_chosen) return;
+  ThreadSlot* slot = context().threads.chosenCaller(virtual_thread ? &*virtual_thread : nullptr);
+  if (slot == nullptr) return;
 
   std::array<Label, 2> labels{{{.key = kClassLabel, .value = subject.type}}};
   if (virtual_thread) {

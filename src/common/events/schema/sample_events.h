@@ -92,21 +92,14 @@ struct Estimate {
   Field<Long, "objects", "Objects"> objects{};
 };
 
-// A constant: one label, and the set of the other labels. Encode it with writeFields(). It is a
-// chain because `jfr print` and jfrconv fail on an array of labels.
-struct LabelSet {
-  static constexpr Type kType{"jloupe.types.LabelSet", TypeId::LabelSet, "Labels"};
-  Field<Text, "key", "Key"> key{};
-  Field<Text, "value", "Value"> value{};
-  Field<Ref<TypeId::LabelSet>, "others", "Other Labels"> others{};  // Null after the last label.
-};
-
-// The last follower of a sample that has labels for which its own event has no field.
-struct SampleLabels {
-  static constexpr Type kType{"jloupe.SampleLabels", TypeId::SampleLabels, "Labels of a Sample"};
+// A follower for each label that the sample's own event has no field for. A constant for the whole
+// set would be shorter, but `jfr print` fails on arrays, and Mission Control on unknown structs.
+struct SampleLabel {
+  static constexpr Type kType{"jloupe.SampleLabel", TypeId::SampleLabel, "Label of a Sample"};
   StartTime start_time{};
   EventThread thread{};
-  Field<Ref<TypeId::LabelSet>, "labels", "Labels"> labels{};
+  Field<SymbolRef, "key", "Key"> key{};
+  Field<SymbolRef, "value", "Value"> value{};
 };
 
 // Lost CPU samples. Other events have DroppedSamples.

@@ -18,14 +18,14 @@ namespace jloupe::schema {
 using AllEvents =
     TypeList<Recording, RecordingLabel, RecordingEnd, Imported, Warning, ThreadRole, JvmInformation,
              InitialSystemProperty, ActiveSetting, Source, EventSample, ExecutionSample,
-             WallClockSample, PerfEvent, PerfSample, Sample, Estimate, SampleLabels, LostSamples,
+             WallClockSample, PerfEvent, PerfSample, Sample, Estimate, SampleLabel, LostSamples,
              DroppedSamples, ObjectAllocationSample, LiveObject, Survivor, SurvivorGone, LiveSurvey,
              JavaMonitorEnter, ThreadPark, CpuUsage, ThreadCpu, CpuReading, VmReading, GcPause,
              EventCount, Code, NativeCode, LoggedCode, SourceFile, CallCounting, CallLoader,
              SkippedCode, CallSite, CallNode, Calls>;
 
-// The structs that are no events, but that events hold or refer to.
-using AllParts = TypeList<StackFrame, LabelSet>;
+// The structs that are no events, but that events hold.
+using AllParts = TypeList<StackFrame>;
 
 // Those of AllParts and AllEvents. With jfr::basicTypes(), they are a recording's metadata.
 std::span<const jfr::TypeDeclaration> declarations();

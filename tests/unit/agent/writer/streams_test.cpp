@@ -55,13 +55,16 @@ TEST_F(Streams, ALabelIsWrittenUnlessTheSamplesEventHasAFieldForIt) {
   EXPECT_EQ(samples[1]["eventThread"]["javaThreadId"].number, 41);
   EXPECT_EQ(samples[2]["eventThread"]["javaName"].text, "worker 1");
 
-  const auto followers = recording.events("jloupe.SampleLabels");
-  ASSERT_EQ(followers.size(), 2);
-  EXPECT_EQ(followers[0]["startTime"].number, samples[0]["startTime"].number);
-  EXPECT_EQ(followers[0]["labels"]["value"].text, "a=b, c");
-  EXPECT_EQ(followers[0]["labels"]["others"]["value"].text, "a/Lock");
-  EXPECT_EQ(followers[1]["labels"]["key"].text, "tenant");
-  EXPECT_THAT(followers[1]["labels"]["others"].fields, testing::IsEmpty());
+  std::vector<std::pair<std::int64_t, std::string>> followers;
+  for (const decoder::Value& label : recording.events("jloupe.SampleLabel")) {
+    followers.emplace_back(label["startTime"].number,
+                           label["key"]["string"].text + ": " + label["value"]["string"].text);
+  }
+  using testing::Pair;
+  EXPECT_THAT(followers,
+              testing::ElementsAre(Pair(samples[0]["startTime"].number, "class: a/Lock"),
+                                   Pair(samples[0]["startTime"].number, "tenant: a=b, c"),
+                                   Pair(samples[1]["startTime"].number, "tenant: a=b, c")));
 }
 
 TEST_F(Streams, EqualSetsOfLabelsShareTheirRecords) {

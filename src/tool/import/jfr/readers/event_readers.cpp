@@ -55,7 +55,7 @@ constexpr auto kEventRows = std::to_array<EventRow>({
     rowFor<SampleReader, schema::EventSample>(),
     rowFor<SampleReader, schema::Sample>(),
     rowFor<SampleReader, schema::Estimate>(),
-    rowFor<SampleReader, schema::SampleLabels>(),
+    rowFor<SampleReader, schema::SampleLabel>(),
 
     rowFor<ObjectReader, schema::LiveSurvey>(Pass::First),
     rowFor<ObjectReader, schema::SurvivorGone>(Pass::First),

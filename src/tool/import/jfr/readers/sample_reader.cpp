@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tool/import/jfr/format/decoder.h"
+#include "tool/profile/java_types.h"
 
 namespace jloupe::tool::jfr_import {
 namespace {
@@ -165,26 +166,20 @@ void SampleReader::read(const schema::Estimate& event) {
   if (samples_.destination().unit == Unit::Bytes) samples_.addObjectCount(event.objects);
 }
 
-void SampleReader::read(const schema::SampleLabels& event) {
+void SampleReader::read(const schema::SampleLabel& event) {
+  constexpr std::size_t kMostLabels = 256;
   if (!samples_.follows(event.start_time, event.thread)) return;
-  const LabelSetId labels = withLabels(samples_.last().labels, event.labels);
-  samples_.forEachMade([&](Sample& sample) { sample.labels = labels; });
-}
-
-LabelSetId SampleReader::withLabels(LabelSetId set, schema::Ref<jfr::TypeId::LabelSet> added) {
-  constexpr int kMostLabels = 256;  // A corrupt chain may be a circle.
-  const std::pair key(set, added.key);
-  if (const auto known = merged_labels_.find(key); known != merged_labels_.end()) {
-    return known->second;
+  const LabelSetId before = samples_.last().labels;
+  const std::tuple step(before, event.key.key, event.value.key);
+  auto known = label_sets_.find(step);
+  if (known == label_sets_.end()) {
+    if (in_.profile.labels[before].size() == kMostLabels) throw Malformed();
+    const std::string key = in_.constants.text(event.key);
+    std::string value = in_.constants.text(event.value);
+    if (key == kClassLabel) value = sourceNameOfClass(value);
+    known = label_sets_.emplace(step, in_.profile.labels.with(before, key, value)).first;
   }
-  for (int count = 0; added.key != 0; ++count) {
-    const std::optional<Record> constant = in_.constants.find(added);
-    if (!constant || count == kMostLabels) throw Malformed();
-    const auto link = jfr_import::read<schema::LabelSet>(*constant, in_.constants);
-    set = in_.profile.labels.with(set, link.key, link.value);
-    added.key = link.others.key;
-  }
-  return merged_labels_[key] = set;
+  samples_.forEachMade([&](Sample& sample) { sample.labels = known->second; });
 }
 
 }  // namespace jloupe::tool::jfr_import

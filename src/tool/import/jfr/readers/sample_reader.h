@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "tool/import/jfr/readers/foreign_events.h"
@@ -28,7 +29,7 @@ class SampleReader {
 
   void read(const schema::Sample& event);
   void read(const schema::Estimate& event);
-  void read(const schema::SampleLabels& event);
+  void read(const schema::SampleLabel& event);
 
  private:
   template <typename Event>
@@ -37,7 +38,6 @@ class SampleReader {
   ThreadId sampledThreadOf(schema::ThreadRef reference, const Sample& sample);
   void addWallBatch(Sample batch);
   void setPlace(Sample& sample, std::uint64_t address, std::uint64_t code) const;
-  LabelSetId withLabels(LabelSetId set, schema::Ref<jfr::TypeId::LabelSet> added);
 
   ChunkContext& in_;
   SampleBuilder& samples_;
@@ -46,7 +46,8 @@ class SampleReader {
   absl::flat_hash_map<std::uint64_t, Destination> perf_events_;  // By index.
   absl::flat_hash_map<std::string, Unit> source_units_;
   absl::flat_hash_map<std::uint64_t, Destination> sources_;  // By the key of the name.
-  absl::flat_hash_map<std::pair<LabelSetId, std::uint64_t>, LabelSetId> merged_labels_;
+  // By the set before, and the keys of the symbols of the added label.
+  absl::flat_hash_map<std::tuple<LabelSetId, std::uint64_t, std::uint64_t>, LabelSetId> label_sets_;
 };
 
 }  // namespace jloupe::tool::jfr_import

@@ -1,4 +1,4 @@
-#include "agent/writer/sample_encoder.h"
+#include "agent/writer/samples/sample_encoder.h"
 
 #include "common/events/schema/context_events.h"
 #include "common/events/schema/sample_events.h"
@@ -13,13 +13,13 @@ std::uint64_t threadAndEventOf(const Sample& sample) {
 }  // namespace
 
 void SampleEncoder::add(const Sample& sample, std::span<const Frame> frames) {
-  const LabelEncoder::Parts labels =
+  const LabelEncoder::Parts& labels =
       labels_.encode(sample.labels, encoders_.streamOf(sample.event).has_class_field);
   const bool is_virtual = labels.virtual_thread != ConstantId::None;
   const bool has_code = sample.pc != 0 && !frames.empty();
   const Waiting next{
       .sample = sample,
-      .labels = labels,
+      .labels = &labels,
       .thread = is_virtual ? labels.virtual_thread : threadOf(sample),
       .code = has_code ? code_.idOf(sample, frames.front(), sample.time - out_.origin) : 0,
       .depth = frames.size()};
@@ -69,12 +69,13 @@ void SampleEncoder::putEvents(const Waiting& ready, ConstantId stack) {
                              .time = time,
                              .thread = ready.thread,
                              .stack = stack,
-                             .type = ready.labels.type,
+                             .type = ready.labels->type,
                              .code = ready.code});
-  if (ready.labels.others == ConstantId::None) return;
-  schema::write(out_.events,
-                schema::SampleLabels{
-                    .start_time = time, .thread = ready.thread, .labels = ready.labels.others});
+  for (const auto& [key, value] : ready.labels->others) {
+    schema::write(out_.events,
+                  schema::SampleLabel{
+                      .start_time = time, .thread = ready.thread, .key = key, .value = value});
+  }
 }
 
 }  // namespace jloupe::agent

@@ -1,14 +1,14 @@
-#include "agent/writer/label_encoder.h"
+#include "agent/writer/samples/label_encoder.h"
 
 #include "common/events/label_keys.h"
 
 namespace jloupe::agent {
 
-LabelEncoder::Parts LabelEncoder::encode(RecordId labels, bool has_class_field) {
-  if (labels == RecordId::None) return {};
+const LabelEncoder::Parts& LabelEncoder::encode(RecordId labels, bool has_class_field) {
+  if (labels == RecordId::None) return parts_.front();
   const std::uint64_t key = static_cast<std::uint64_t>(labels) * 2 + (has_class_field ? 1 : 0);
-  if (const Parts* known = known_.find(key)) return *known;
-  Parts parts{};
+  if (const Parts* const* known = known_.find(key)) return **known;
+  Parts& parts = parts_.emplace_back();
   for (RecordId id = labels; id != RecordId::None; id = records_.at<LabelRecord>(id).rest) {
     const auto& label = records_.at<LabelRecord>(id);
     if (label.key() == kVirtualLabel) {
@@ -17,10 +17,10 @@ LabelEncoder::Parts LabelEncoder::encode(RecordId labels, bool has_class_field) 
     } else if (label.key() == kClassLabel && has_class_field) {
       parts.type = constants_.holder(label.value());
     } else {
-      parts.others = constants_.labelSet(label.key(), label.value(), parts.others);
+      parts.others.emplace_back(constants_.symbol(label.key()), constants_.symbol(label.value()));
     }
   }
-  return known_.add(key, parts);
+  return *known_.add(key, &parts);
 }
 
 }  // namespace jloupe::agent

@@ -8,8 +8,8 @@
 #include "agent/store/record_table.h"
 #include "agent/store/word_map.h"
 #include "agent/writer/constants.h"
-#include "agent/writer/method_encoder.h"
 #include "agent/writer/recorded_jvm.h"
+#include "agent/writer/samples/method_encoder.h"
 
 namespace jloupe::agent {
 

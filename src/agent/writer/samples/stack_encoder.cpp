@@ -1,4 +1,4 @@
-#include "agent/writer/stack_encoder.h"
+#include "agent/writer/samples/stack_encoder.h"
 
 #include <algorithm>
 

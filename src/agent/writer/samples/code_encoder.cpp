@@ -1,4 +1,4 @@
-#include "agent/writer/code_encoder.h"
+#include "agent/writer/samples/code_encoder.h"
 
 #include <limits>
 

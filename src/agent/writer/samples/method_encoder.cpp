@@ -1,4 +1,4 @@
-#include "agent/writer/method_encoder.h"
+#include "agent/writer/samples/method_encoder.h"
 
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "agent/writer/code_event.h"
+#include "agent/writer/samples/code_event.h"
 
 #include <algorithm>
 

@@ -9,7 +9,7 @@
 #include "agent/store/record_table.h"
 #include "agent/store/sample_ring.h"
 #include "agent/store/warnings.h"
-#include "agent/writer/code_event.h"
+#include "agent/writer/samples/code_event.h"
 
 namespace jloupe::agent {
 

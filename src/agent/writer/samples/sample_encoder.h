@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "agent/store/sample_ring.h"
-#include "agent/writer/code_encoder.h"
-#include "agent/writer/label_encoder.h"
-#include "agent/writer/stack_encoder.h"
+#include "agent/writer/samples/code_encoder.h"
+#include "agent/writer/samples/label_encoder.h"
+#include "agent/writer/samples/stack_encoder.h"
 
 namespace jloupe::agent {
 
@@ -41,7 +41,7 @@ class SampleEncoder {
  private:
   struct Waiting {
     Sample sample;
-    LabelEncoder::Parts labels;
+    const LabelEncoder::Parts* labels;
     ConstantId thread;
     std::uint64_t code;
     std::size_t depth;

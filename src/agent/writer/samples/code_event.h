@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "agent/code/code_source.h"
-#include "agent/writer/method_encoder.h"
+#include "agent/writer/samples/method_encoder.h"
 
 namespace jloupe::agent {
 
