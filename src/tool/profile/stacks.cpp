@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <memory_resource>
+#include <optional>
 #include <tuple>
 
 namespace jloupe::tool {
@@ -36,9 +37,14 @@ struct Stacks::Index {
   absl::flat_hash_map<std::tuple<MethodId, std::int32_t, FrameKind, std::uint64_t>, FrameId> frames;
   absl::flat_hash_map<HashedStack, StackId, StoredHash> stacks;
 
+  // Most stacks get one leaf at most. Each has room for it after its frames, which saves a copy.
+  std::vector<std::optional<StackId>> with_first_leaf;
+  absl::flat_hash_map<std::pair<StackId, FrameId>, StackId> with_other_leaves;
+
+  // The copy has room for one item more.
   template <typename T>
   std::span<const T> keep(std::span<const T> items) {
-    auto* copy = static_cast<T*>(arena.allocate(items.size_bytes(), alignof(T)));
+    auto* copy = static_cast<T*>(arena.allocate(items.size_bytes() + sizeof(T), alignof(T)));
     std::ranges::copy(items, copy);
     return {copy, items.size()};
   }
@@ -75,6 +81,24 @@ StackId Stacks::internStack(Stack stack) {
     construct(HashedStack{kept, hash}, stacks_.add(kept));
   };
   return index_->stacks.lazy_emplace({stack, hash}, keepNew)->second;
+}
+
+void Stacks::addLeaf(StackId stack, FrameId leaf) {
+  const auto extend = [&](Stack frames) {
+    const_cast<FrameId*>(frames.data())[frames.size()] = leaf;
+    return stacks_.add({frames.data(), frames.size() + 1});
+  };
+  const auto number = static_cast<std::size_t>(stack);
+  if (number >= index_->with_first_leaf.size()) index_->with_first_leaf.resize(stacks_.size());
+  std::optional<StackId>& first = index_->with_first_leaf[number];
+  if (!first) first = extend(stacks_[stack]);
+  if (stacks_[*first].back() == leaf || index_->with_other_leaves.contains({stack, leaf})) return;
+  index_->with_other_leaves[{stack, leaf}] = extend(index_->keep(stacks_[stack]));
+}
+
+StackId Stacks::withLeaf(StackId stack, FrameId leaf) const {
+  const StackId first = index_->with_first_leaf.at(static_cast<std::size_t>(stack)).value();
+  return stacks_[first].back() == leaf ? first : index_->with_other_leaves.at({stack, leaf});
 }
 
 }  // namespace jloupe::tool

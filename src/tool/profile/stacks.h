@@ -59,6 +59,10 @@ class Stacks {
   FrameId internFrame(std::string_view name, FrameKind kind);  // Without a line.
   StackId internStack(Stack stack);
 
+  // Makes a stack that is one from internStack() with a frame more. withLeaf() then finds it.
+  void addLeaf(StackId stack, FrameId leaf);
+  [[nodiscard]] StackId withLeaf(StackId stack, FrameId leaf) const;
+
   [[nodiscard]] const IdVector<MethodId, std::string_view>& methods() const { return methods_; }
   [[nodiscard]] const IdVector<FrameId, Frame>& frames() const { return frames_; }
   [[nodiscard]] std::size_t size() const { return stacks_.size(); }

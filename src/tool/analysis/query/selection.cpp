@@ -181,7 +181,10 @@ void SampleMatcher::catchUp(const Profile& profile) {
 }
 
 Selection::Selection(const Profile& profile, const Filter& filter)
-    : profile_(profile), filter_(filter), track_(chooseTrack(profile, filter)) {
+    : profile_(profile),
+      filter_(filter),
+      track_(chooseTrack(profile, filter)),
+      leaves_(profile.labels.size()) {
   if (filter.from || filter.to) requireTimes(profile);
   const SampleMatcher matches(profile, filter);
   samples_.reserve(track_.samples.size());
@@ -195,16 +198,12 @@ Selection::Selection(const Profile& profile, const Filter& filter)
 }
 
 void Selection::addLeaves() {
-  Stacks& stacks = profile_.stacks;
-  std::vector<FrameId> frames;
   for (const Sample* sample : samples_) {
-    const std::optional<std::string_view> leaf = leafOf(profile_, sample->labels);
-    if (!leaf) continue;
-    const auto [entry, is_new] = shown_stacks_.try_emplace({sample->stack, sample->labels});
-    if (!is_new) continue;
-    frames.assign(stacks[sample->stack].begin(), stacks[sample->stack].end());
-    frames.push_back(stacks.internFrame(*leaf, FrameKind::Unknown));
-    entry->second = stacks.internStack(frames);
+    std::optional<FrameId>& leaf = leaves_[sample->labels];
+    if (const auto name = leaf ? std::nullopt : leafOf(profile_, sample->labels)) {
+      leaf = profile_.stacks.internFrame(*name, FrameKind::Unknown);
+    }
+    if (leaf) profile_.stacks.addLeaf(sample->stack, *leaf);
   }
 }
 
@@ -222,16 +221,21 @@ std::pair<Instant, Instant> Selection::within(Instant start, Instant end) const 
 }
 
 std::vector<WeightedStack> Selection::stacksOf(std::optional<ThreadRole> role) const {
-  std::vector<WeightedStack> sums(profile_.stacks.size());
+  IdVector<StackId, bool> is_used(profile_.stacks.size());
+  IdVector<StackId, Tally> tallies(profile_.stacks.size());
   for (const Sample* sample : samples_) {
     if (role && profile_.threads[sample->thread].role != role) continue;
     const StackId stack = stackOf(*sample);
-    WeightedStack& sum = sums[static_cast<std::size_t>(stack)];
-    sum.frames = profile_.stacks[stack];
-    sum.id = stack;
-    sum.tally += {sample->records, sample->weight};
+    is_used[stack] = true;
+    tallies[stack] += {sample->records, sample->weight};
   }
-  std::erase_if(sums, [](const WeightedStack& sum) { return sum.frames.empty(); });
+  std::vector<WeightedStack> sums;
+  sums.reserve(std::count(is_used.begin(), is_used.end(), true));
+  for (std::size_t number = 0; number < is_used.size(); ++number) {
+    const auto id = static_cast<StackId>(number);
+    if (is_used[id])
+      sums.push_back({.frames = profile_.stacks[id], .tally = tallies[id], .id = id});
+  }
   return sums;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -129,9 +127,8 @@ class Selection {
   // The stack that views and formats show for a selected sample. It ends in the sample's class,
   // if the sample has one.
   [[nodiscard]] StackId stackOf(const Sample& sample) const {
-    if (shown_stacks_.empty()) return sample.stack;
-    const auto shown = shown_stacks_.find(std::pair(sample.stack, sample.labels));
-    return shown == shown_stacks_.end() ? sample.stack : shown->second;
+    const std::optional<FrameId> leaf = leaves_[sample.labels];
+    return leaf ? profile_.stacks.withLeaf(sample.stack, *leaf) : sample.stack;
   }
 
   // The same filter on another event. Nothing if the profile lacks that.
@@ -150,8 +147,7 @@ class Selection {
   Filter filter_;
   const Track& track_;
   std::vector<const Sample*> samples_;
-  // Only those that differ from the recorded stack.
-  absl::flat_hash_map<std::pair<StackId, LabelSetId>, StackId> shown_stacks_;
+  IdVector<LabelSetId, std::optional<FrameId>> leaves_;  // For the sets of the selected samples.
   Tally total_;
   std::vector<WeightedStack> stacks_;
 };
