@@ -24,8 +24,8 @@ class CpuLedger {
   // Once, when every thread that the JVM starts from now on will be announced.
   void open(Since since);
 
-  // These four are called on the thread itself. One that calls the first must call the second.
-  // `vm_thread` is the JVM's object for it.
+  // Each thread reports on itself, and one that calls threadStarted() must call threadEnding().
+  // `vm_thread` is the JVM's object for the thread.
   void threadStarted(Address vm_thread);
   void threadEnding();
   void collectionStarted() { setCollecting(true); }
@@ -58,7 +58,7 @@ class CpuLedger {
     bool is_collecting = false;
     Address vm_thread = 0;
     Nanos clock{};  // At the last look.
-    Nanos owed{};   // In no reading yet, as is the next.
+    Nanos owed{};   // CPU time is owed until a reading has taken it.
     Nanos owed_collecting{};
   };
 
@@ -67,7 +67,7 @@ class CpuLedger {
   bool read(pid_t thread, Reading reading, std::vector<ThreadUsage>& used);
   std::vector<pid_t> knownThreads();
 
-  // These need the lock.
+  // The private functions need the lock.
   Entry& entryOf(pid_t thread);
   void look(Entry& entry, Nanos clock);
   void settle(Entry& entry) const;

@@ -10,7 +10,7 @@ namespace jloupe::agent {
 
 using JavaAction = std::function<void(JNIEnv*)>;
 
-// Once, on a Java thread, before the two below.
+// Once, on a Java thread, before asJavaThread() or onNewJavaThread() is used.
 void findSystemThreadGroup(jvmtiEnv* jvmti, JNIEnv* env);
 
 // On a thread of the agent's. It does nothing if the JVM will not take the thread.

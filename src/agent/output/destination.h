@@ -21,8 +21,8 @@ class Destination {
   Destination(const Destination&) = delete;
   Destination& operator=(const Destination&) = delete;
 
-  // A regular file, locked against other JVMs, that stays open until one of the next three calls.
-  // Throws FileError.
+  // A regular file, locked against other JVMs, that stays open until it is finished, removed or
+  // abandoned. Throws FileError.
   int openFile();
   void finishFile();
   void removeEmptyFile();  // Not even its start could be written.

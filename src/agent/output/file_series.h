@@ -25,7 +25,7 @@ class FileSeries {
   // Throws std::runtime_error.
   FileSeries(const AgentOptions& options, Warnings& warnings);
 
-  // These two throw FileError. openAgain() is for a file that somebody has deleted or emptied, and
+  // Opening throws FileError. openAgain() is for a file that somebody has deleted or emptied, and
   // goes on to the next name only if that one is taken.
   NamedFile openNext();
   NamedFile openAgain(const Conversion& names);

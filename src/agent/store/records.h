@@ -85,7 +85,8 @@ struct CompiledCodeRecord {
   AddressRange code;
   std::int32_t compile_id;
   RecordId method;
-  std::uint32_t verified_entry;  // From the start of the code, as is the next.
+  // Offsets from the start of the code.
+  std::uint32_t verified_entry;
   std::uint32_t stubs_offset;
   Compiler compiler;
   std::uint8_t tier;

@@ -98,7 +98,7 @@ inline constexpr std::string_view kAgentThreadPrefix = "jloupe ";
 // Stands in a recording for those threads of a storm whose names it does not keep.
 inline constexpr std::string_view kShortThreadsName = "(other short threads)";
 
-// These three are only for a thread of the JVM that Java code cannot see: an application may name
+// A VM thread is one of the JVM that Java code cannot see. Ask only about such: a program may name
 // its own threads anything. The name is HotSpot's, whole or cut to the kernel's 15 characters.
 std::optional<CpuAccount> findVmThread(std::string_view name);  // Empty if HotSpot has none such.
 CpuAccount accountOfVmThread(std::string_view name);

@@ -24,8 +24,8 @@ struct VmStatistics {
   std::optional<std::int64_t> heap_used;
   std::optional<std::int64_t> heap_committed;
 
-  // The sum of the next three. Shenandoah's counters include its concurrent work, and the ZGC of
-  // JDK 11 has none.
+  // The sum of the young, full and cycle pauses. Shenandoah's counters include its concurrent work,
+  // and the ZGC of JDK 11 has none.
   std::optional<Pauses> gc_pauses;
   std::optional<Pauses> young_pauses;
   std::optional<Pauses> full_pauses;

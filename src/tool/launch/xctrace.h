@@ -18,7 +18,7 @@ class XctraceRun {
   int record(const std::string& template_name, std::vector<std::string> java,
              bool stdout_to_stderr);
 
-  // These return the file.
+  // An export returns the path of its file.
   std::string exportContents();
   std::string exportTable(const std::string& xpath);
   [[nodiscard]] std::string codeLog() const { return folder_ / "hotspot.log"; }

@@ -5,7 +5,7 @@
 
 namespace jloupe::tool {
 
-// These two count from the JVM's start, in nanoseconds and bytes, and write one line.
+// A reading is one line. It counts from the JVM's start, in nanoseconds and bytes.
 void writeReadingAsJson(int pid, const Reading& reading, Output& out);
 void writeReadingAsCsv(const Reading& reading, Output& out);
 void writeCsvHeading(Output& out);

@@ -26,7 +26,8 @@ struct ClassLoader {
   std::uint32_t id = 0;
   std::string type;
   std::string name;
-  std::uint64_t instrumented = 0;  // Classes, as are the next two.
+  // Numbers of classes.
+  std::uint64_t instrumented = 0;
   std::uint64_t skipped = 0;
   std::uint64_t not_selected = 0;
   std::vector<std::string> packages;  // As patterns, the largest first.
@@ -46,7 +47,8 @@ struct SkippedCode {
 // Of one recording.
 struct CallSetup {
   bool is_timed = false;
-  double cost_in_callee = 0;  // Nanoseconds a call that were subtracted, as is the next.
+  // The probes' cost that was subtracted, in nanoseconds a call.
+  double cost_in_callee = 0;
   double cost_in_caller = 0;
   std::map<std::uint32_t, ClassLoader> loaders;
   std::set<SkippedCode> skipped;

@@ -32,7 +32,7 @@ struct CpuReading {
 struct VmReading {
   Instant start;
   Instant end;
-  std::optional<std::uint64_t> heap_used;  // At the end, as is the next.
+  std::optional<std::uint64_t> heap_used;  // The heap's sizes are those at the end.
   std::optional<std::uint64_t> heap_committed;
   std::optional<std::uint64_t> safepoints;
   std::optional<Duration> safepoint_time;

@@ -17,13 +17,14 @@ namespace jloupe::agent {
 // classes however the recording ends.
 class CallCounting {
  public:
-  // Throws std::runtime_error, as does the next.
+  // Throws std::runtime_error.
   CallCounting(JavaVM* vm, const AgentOptions& options);
   ~CallCounting() { finish(); }
   CallCounting(const CallCounting&) = delete;
   CallCounting& operator=(const CallCounting&) = delete;
 
-  // These two need a Java thread. The probes count nothing before the second.
+  // On a Java thread. instrument() throws std::runtime_error, and its probes count nothing until
+  // start().
   void instrument(JNIEnv* env, const Jvm& jvm);
   void start(JNIEnv* env);
 

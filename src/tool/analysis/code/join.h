@@ -2,7 +2,7 @@
 
 #include "tool/profile/profile.h"
 
-// Both of these use up the profile's code logs.
+// Joining or adopting uses up the profile's code logs.
 
 namespace jloupe::tool {
 

@@ -39,8 +39,8 @@ struct UsagePeriod {
   Duration end{};
   CpuSplit cpu;
   std::optional<PauseTally> pauses;  // Those that began in it.
-  std::optional<std::uint64_t>
-      heap_used;  // The most that any JVM had at a reading, as is the next.
+  // The heap's sizes are the most that any JVM had at a reading.
+  std::optional<std::uint64_t> heap_used;
   std::optional<std::uint64_t> heap_committed;
   std::optional<std::uint64_t> safepoints;
   std::optional<Duration> safepoint_time;

@@ -31,7 +31,7 @@ struct TreeLimits {
 
 using VisitNode = absl::FunctionRef<void(const TreeNode&)>;
 
-// From the roots of the stacks to their callees. These return whether the limits hid a node.
+// From the roots of the stacks to their callees. A visit returns whether the limits hid a node.
 bool visitCallTree(const Selection& selection, TreeLimits limits, VisitNode visit);
 
 // From each method that matches a glob to its callers. Without globs, from each sampled method.

@@ -25,7 +25,7 @@ class TreeMemory {
   // From 1 to 63. It tells this recording from earlier ones that had the same part.
   [[nodiscard]] TreeOffset lap() const { return lap_; }
 
-  // These need one to have been made.
+  // The static functions work only once a TreeMemory has been made.
   static Address base() { return first_address; }
   static TreeHeader& header() { return at<TreeHeader>(0); }
   // It drops a node's flags.
