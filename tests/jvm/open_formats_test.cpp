@@ -80,6 +80,12 @@ TEST_P(Once, GoToolPprofFindsJloupesTimesAndNames) {
   run({tool(), "convert", "profile.jfr", "--thread", "none", "-o", "empty.pb.gz"}).orThrow();
   EXPECT_THAT(pprof({"-raw", "empty.pb.gz"}),
               HasSubstr("samples/count cpu/nanoseconds\nLocations"));
+
+  // A user's label takes the place of pprof's own, or each sample would count twice under that key.
+  std::ignore = record({.program = {"Spin", "100"}, .options = "interval=1ms,label=pid=mine"});
+  run({tool(), "convert", "profile.jfr", "-o", "own.pb.gz"}).orThrow();
+  EXPECT_THAT(pprof({"-raw", "own.pb.gz"}),
+              AllOf(HasSubstr("pid:[mine]"), testing::Not(ContainsRegex(R"(pid:\[[0-9])"))));
 }
 
 TEST_P(Once, OpenTelemetrysClassesFindJloupesStacksAndNames) {

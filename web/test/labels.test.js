@@ -38,6 +38,20 @@ pageTest("values of one key add up, and keys narrow each other", "labels.html", 
   assert.equal(await total(page), json("report", RECORDING, "--state", "off-cpu").total);
 });
 
+pageTest("the menu of values follows the other filters", "labels.html", async (page) => {
+  await choose(page, "Event", "wall");
+  await addLabel(page, "thread", "main");
+  await choose(page, "Label", "state");
+  const offered = await page
+    .getByLabel("Value", { exact: true })
+    .locator("option")
+    .allTextContents();
+  const view = ["--view", "labels", "--by", "state", "--thread", "main"];
+  const { rows } = json("report", RECORDING, ...view);
+  assert.ok(rows.length < rowsBy("state").length);
+  assert.equal(offered.length - 1, rows.length);
+});
+
 pageTest("a class is a label", "labels.html", async (page) => {
   const [largest] = json("report", RECORDING, "-e", "alloc", "--view", "classes").rows;
   await choose(page, "Event", "alloc");

@@ -109,7 +109,8 @@ bool serveOptions(JavaVM* vm, JNIEnv* env, std::string_view options) {
   const auto field = [&](std::string_view key) { return reply.find(key).value_or(""); };
   const std::string result = field(channel::kResult);
   if (result == channel::kFailed) {
-    tellUser(field(channel::kMessage) + " The JVM runs on.");
+    const std::string message = field(channel::kMessage);
+    tellUser(message + (message.ends_with('.') ? "" : ".") + " The JVM runs on.");
   } else if (result == channel::kBusy) {
     tellUser("this JVM is already being recorded, to " + field(channel::kPath) +
              ". The second start is ignored.");

@@ -51,7 +51,8 @@ void applyItem(Table table, AgentOptions& options, const OptionItem& item) {
     if (std::ranges::count(kRefusedWords, word) > 0) {
       throw OptionError("jloupe does not have async-profiler's \"" + word + "\". Leave it out");
     }
-    throw OptionError("there is no option \"" + word + "\". Use " + allWords(table));
+    throw OptionError("there is no option \"" + word + "\". Use " + allWords(table) +
+                      ". In a path or a label, write a comma as %c");
   }
   try {
     if (option->value.empty()) {

@@ -53,6 +53,8 @@ Profile loadMerged(std::span<const std::string> paths, std::span<const std::stri
       (needs_start && !std::ranges::all_of(files, canBeReadTwice))) {
     return loadJoined(paths, code);
   }
+  // If no sample has the wanted label, the advice names those that each recording has.
+  if (detail == Detail::Stacks && !filter.labels.empty()) detail = Detail::Threads;
   SampleSummer summer(filter, detail, needs_start ? earliestStart(files) : Instant());
   Profile merged = loadProfile(paths, nullptr, [&](Profile& profile) {
     // Filters can only be applied to those once their frames have names.

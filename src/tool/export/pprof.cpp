@@ -111,8 +111,9 @@ class Encoder {
     for (const auto& [key, value] : labels_) {
       addLabel(key, LabelField::Str, tables_.stringIndex(value));
     }
-    addLabel("tid", LabelField::Num, thread.os_id);
-    addLabel("pid", LabelField::Num, jvm ? jvm->pid : 0);
+    // pprof would count a sample twice under a key that it has twice.
+    if (!labels_.contains("tid")) addLabel("tid", LabelField::Num, thread.os_id);
+    if (!labels_.contains("pid")) addLabel("pid", LabelField::Num, jvm ? jvm->pid : 0);
   }
 
   // It tells pprof that there is no binary to look for.

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "tool/analysis/quality/quality.h"
 #include "tool/analysis/summing.h"
 #include "tool/analysis/tables/label_table.h"
 #include "unit/tool/support.h"
@@ -95,6 +96,30 @@ TEST_F(Labelled, RowsAddUpToTheTotal) {
     EXPECT_EQ(totalsBy(all, "tenant"), (Counts{{"a", 21}, {"(none)", 42}}));
     EXPECT_EQ(totalsBy(all, "process"), (Counts{{"1", 3}, {"2", 12}, {"3", 48}}));
     EXPECT_EQ(totalsBy(all, "state"), (Counts{{"(none)", 63}}));
+  }
+}
+
+TEST_F(Labelled, AValueThatNoSampleHasGetsTheValuesThereAre) {
+  const auto adviceFor = [&](const Filter& filter) {
+    return inputWarnings(Selection(profile_, filter)).back().message;
+  };
+  EXPECT_THAT(adviceFor({.labels = {{"env", {"prod,test"}}}}), HasSubstr("are: test, prod. "));
+  EXPECT_THAT(adviceFor({.threads = {"other"}, .labels = {{"env", {"prod"}}}}),
+              HasSubstr("passes the filters"));
+}
+
+TEST_F(Labelled, AStackKeepsEachOfItsClasses) {
+  Stacks& stacks = profile_.stacks;
+  const StackId stack = profile_.tracks.front().samples.front().stack;
+  for (const char* name : {"a", "b", "a", "c"}) {
+    stacks.addLeaf(stack, stacks.internFrame(name, FrameKind::Unknown));
+  }
+  EXPECT_EQ(stacks.size(), 4);
+  EXPECT_EQ(stacks[stack].size(), 1);
+  for (const char* name : {"a", "b", "c"}) {
+    const FrameId leaf = stacks.internFrame(name, FrameKind::Unknown);
+    const Stack frames = stacks[stacks.withLeaf(stack, leaf)];
+    EXPECT_THAT(std::vector(frames.begin(), frames.end()), ElementsAre(stacks[stack][0], leaf));
   }
 }
 

@@ -1,10 +1,10 @@
-import type { EventInfo } from "../data/payload";
+import type { EventInfo, StateChoice } from "../data/payload";
 import type { Report } from "../data/report";
 import type { Samples } from "../data/samples";
 import type { State } from "../state/state";
 import { CallNode } from "./call-node";
 import { type Shape, type Sums, sumStacks } from "./forest";
-import { labelKeys, labelValues, samplesWithLabels } from "./labels";
+import { admitsThread, decodeLabel, labelKeys, labelValues, samplesWithLabels } from "./labels";
 import { memo } from "./memo";
 import { foldRecursion, reshape } from "./reshape";
 import { findMatches, type Matches, sumMatchedStacks } from "./search";
@@ -16,7 +16,6 @@ import { chooseThreads, groupThreads, type ThreadGroup } from "./threads";
 const steps = {
   withLabels: memo(samplesWithLabels),
   labelKeys: memo(labelKeys),
-  labelValues: memo(labelValues),
   shape: memo(reshape),
   folded: memo(foldRecursion),
   threads: memo(chooseThreads),
@@ -63,8 +62,7 @@ export class Analysis {
     );
     this.event = events[event];
     this.unfiltered = report.samples[event];
-    const doing = this.event.states.find(({ name }) => name === state.doing);
-    this.samples = steps.withLabels(report, this.unfiltered, state.labels, doing);
+    this.samples = steps.withLabels(report, this.unfiltered, state.labels, this.doing);
     this.shape = steps.shape(stacks, state.focus, state.hide, state.drop);
     this.threads = steps.threads(report.threads, state.process, state.threads);
     this.selection = steps.selection(
@@ -77,6 +75,10 @@ export class Analysis {
     );
     this.matches = steps.matches(stacks.names.methods, state.search);
     this.method = stacks.methodsByName.get(state.method);
+  }
+
+  private get doing(): StateChoice | undefined {
+    return this.event.states.find(({ name }) => name === this.state.doing);
   }
 
   get sums(): Sums {
@@ -118,9 +120,13 @@ export class Analysis {
     return steps.labelKeys(this.report, this.unfiltered);
   }
 
-  /** Of the key whose values the filter bar offers. */
+  /** Of the key whose values the filter bar offers, under the filters on all else. */
   get labelValues(): [value: string, weight: number][] {
-    return steps.labelValues(this.report, this.unfiltered, this.state.labelKey);
+    const { report, shape, threads } = this;
+    const { labels, labelKey, from, to } = this.state;
+    const others = labels.filter((label) => decodeLabel(label)?.[0] !== labelKey);
+    const samples = samplesWithLabels(report, this.unfiltered, others, this.doing);
+    return labelValues(report, { samples, shape, threads, from, to }, labelKey);
   }
 
   /** Whether the page's own filters can leave samples out. */
@@ -137,8 +143,16 @@ export class Analysis {
 
   /** Of the chosen processes, or undefined if one of them did not record its pauses. */
   get pauses(): [start: number, length: number][] | undefined {
-    const { process } = this.state;
-    const chosen = this.report.processes.filter((_, index) => process < 0 || index === process);
+    const { process, labels } = this.state;
+    const admitted = new Set(
+      this.report.threads
+        .filter((thread) => admitsThread(thread.labels, labels))
+        .map((thread) => thread.process),
+    );
+    const chosen = this.report.processes.filter(
+      (_, index) =>
+        (process < 0 || index === process) && (labels.length === 0 || admitted.has(index)),
+    );
     if (chosen.some(({ pauses }) => pauses === null)) return undefined;
     return chosen.flatMap(({ pauses }) => pauses ?? []);
   }

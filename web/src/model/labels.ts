@@ -1,6 +1,7 @@
 import type { Label, LabelFilter, StateChoice } from "../data/payload";
 import type { Report } from "../data/report";
 import type { Samples } from "../data/samples";
+import { passes, type SampleFilter } from "./selection";
 
 /** A label as the URL holds it. JSON keeps a key apart from its value, whatever they contain. */
 export function encodeLabel(label: Label): string {
@@ -27,6 +28,21 @@ function lookUp(report: Report, samples: Samples, key: string): ValueOf {
   return (thread, sample) => byThread[thread] ?? bySet[samples.labels[sample]];
 }
 
+function filtersOf(chosen: string[]): LabelFilter[] {
+  const labels = chosen.map(decodeLabel).filter((label) => label !== undefined);
+  return [...new Set(labels.map(([key]) => key))].map((key) => ({
+    key,
+    values: labels.filter(([own]) => own === key).map(([, value]) => value),
+  }));
+}
+
+/** False if the labels of a thread rule out all of its samples. */
+export function admitsThread(threadLabels: Label[], chosen: string[]): boolean {
+  return filtersOf(chosen).every(({ key, values }) =>
+    threadLabels.every(([own, value]) => own !== key || values.includes(value)),
+  );
+}
+
 /** A sample must have one of the chosen values of each chosen key, and be in the chosen state. */
 export function samplesWithLabels(
   report: Report,
@@ -34,13 +50,7 @@ export function samplesWithLabels(
   chosen: string[],
   state: StateChoice | undefined,
 ): Samples {
-  const labels = chosen.map(decodeLabel).filter((label) => label !== undefined);
-  const filters = [...new Set(labels.map(([key]) => key))].map(
-    (key): LabelFilter => ({
-      key,
-      values: labels.filter(([own]) => own === key).map(([, value]) => value),
-    }),
-  );
+  const filters = filtersOf(chosen);
   if (state) filters.push(state);
   if (filters.length === 0) return samples;
 
@@ -79,13 +89,14 @@ export function labelKeys(report: Report, samples: Samples): string[] {
   return [...new Set(sets.flat().map(([key]) => key))].sort();
 }
 
-/** Each value of the key with the weight of its samples, the largest first. */
-export function labelValues(report: Report, samples: Samples, key: string): [string, number][] {
+/** Each value of the key with the weight of its samples that pass the filter, the largest first. */
+export function labelValues(report: Report, filter: SampleFilter, key: string): [string, number][] {
+  const { samples } = filter;
   const valueOf = lookUp(report, samples, key);
   const sums = new Map<string, number>();
-  for (let thread = 0; thread < report.threads.length; thread++) {
+  for (const thread of filter.threads) {
     for (let i = samples.starts[thread]; i < samples.starts[thread + 1]; i++) {
-      const value = valueOf(thread, i);
+      const value = passes(filter, i) ? valueOf(thread, i) : undefined;
       if (value !== undefined) sums.set(value, (sums.get(value) ?? 0) + samples.weight[i]);
     }
   }

@@ -20,9 +20,15 @@ export interface SampleFilter {
   to: number;
 }
 
+/** For a sample of one of the filter's threads. */
+export function passes({ samples, shape, from, to }: SampleFilter, sample: number): boolean {
+  const time = samples.time[sample];
+  return time >= from && time < to && shape.nodeOf[samples.stack[sample]] >= 0;
+}
+
 export function select(filter: SampleFilter, instructionCount: number): Selection {
-  const { samples, shape, from, to } = filter;
-  const { starts, time, stack, weight, records, instruction } = samples;
+  const { samples, shape } = filter;
+  const { starts, stack, weight, records, instruction } = samples;
   const byStack = new Float64Array(shape.nodeOf.length);
   const recordsByStack = new Float64Array(shape.nodeOf.length);
   const byThread = new Float64Array(starts.length - 1);
@@ -30,7 +36,7 @@ export function select(filter: SampleFilter, instructionCount: number): Selectio
   let count = 0;
   for (const thread of filter.threads) {
     for (let i = starts[thread]; i < starts[thread + 1]; i++) {
-      if (time[i] < from || time[i] >= to || shape.nodeOf[stack[i]] < 0) continue;
+      if (!passes(filter, i)) continue;
       byStack[stack[i]] += weight[i];
       recordsByStack[stack[i]] += records[i];
       byThread[thread] += weight[i];

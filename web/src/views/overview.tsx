@@ -56,7 +56,7 @@ export function HottestCards({ analysis }: { analysis: Analysis }): VNode {
           <span class="amount">Self</span>
           <span class="amount">Total</span>
           <span class={detail.class}>{detail.title}</span>
-          <span class="name">Method</span>
+          <span class="name">{hasClasses ? "Class" : "Method"}</span>
         </div>
         {methods.map((row) => (
           <button class="row plain" onClick={() => open(row.method)}>
@@ -94,11 +94,14 @@ export function NoSamples({ analysis }: { analysis: Analysis }): VNode {
 
 export function Overview({ analysis }: { analysis: Analysis }): VNode {
   const hasSamples = analysis.selection.count > 0;
+  // The tool worked out the warnings and their shares, and knew nothing of the page's filters.
+  const warnings = analysis.event.warnings.map(({ code, message }) => ({
+    code,
+    message: analysis.narrows ? `Of the whole profile: ${message}` : message,
+  }));
   return (
     <div class="overview">
-      <Warnings
-        warnings={[...analysis.event.warnings, ...(analysis.report.sourceWarnings ?? [])]}
-      />
+      <Warnings warnings={[...warnings, ...(analysis.report.sourceWarnings ?? [])]} />
       <div class="cards">
         {hasSamples && <RoleCard analysis={analysis} />}
         <RecordingCard analysis={analysis} />

@@ -12,6 +12,7 @@
 #include "tool/analysis/quality/call_quality.h"
 #include "tool/analysis/quality/live_quality.h"
 #include "tool/analysis/query/sample_labels.h"
+#include "tool/analysis/tables/label_table.h"
 #include "tool/analysis/tables/tables.h"
 
 namespace jloupe::tool {
@@ -94,14 +95,37 @@ std::string describeEmptyEvent(const Profile& profile, std::string_view event) {
       event);
 }
 
+// For a filter on one label key that lets no sample pass by itself.
+std::optional<Warning> noSuchValue(const Selection& selection, const std::string& key) {
+  constexpr std::size_t kMostValues = 5;
+  Filter all;
+  all.event = selection.track().event;
+  Filter alone = all;
+  alone.labels[key] = selection.filter().labels.at(key);
+  if (!Selection(selection.profile(), alone).samples().empty()) return std::nullopt;
+  std::vector<std::string> values;
+  for (const LabelRow& row : labelTable(Selection(selection.profile(), all), key)) {
+    if (row.value && values.size() < kMostValues) values.push_back(*row.value);
+  }
+  if (values.empty()) return std::nullopt;
+  return Warning{"no-match",
+                 fmt::format("No sample has such a value of the label \"{}\". The largest are: {}. "
+                             "For several values, repeat --label.",
+                             key, fmt::join(values, ", "))};
+}
+
 Warning noSamples(const Selection& selection) {
   const Profile& profile = selection.profile();
   if (!selection.track().samples.empty()) {
     const auto keys = labelKeysOf(profile, selection.track());
     for (const auto& [key, globs] : selection.filter().labels) {
-      if (keys.contains(key)) continue;
-      return {"no-match", fmt::format("No sample of {} has the label \"{}\". The keys are: {}.",
-                                      selection.track().event, key, fmt::join(keys, ", "))};
+      if (!keys.contains(key)) {
+        return {"no-match",
+                fmt::format("No sample of {} has the label \"{}\". The keys are: {}. Here "
+                            "--label filters, and only `record` and `start` add one.",
+                            selection.track().event, key, fmt::join(keys, ", "))};
+      }
+      if (std::optional<Warning> warning = noSuchValue(selection, key)) return *std::move(warning);
     }
     return {
         "no-match",

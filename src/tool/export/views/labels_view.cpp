@@ -1,3 +1,4 @@
+#include "tool/analysis/query/sample_labels.h"
 #include "tool/analysis/tables/label_table.h"
 #include "tool/export/views/parts.h"
 #include "tool/export/views/writers.h"
@@ -12,6 +13,14 @@ void writeLabelKeys(const Selection& selection, const ViewOptions& options, Outp
   for (const LabelKeyRow& row : labelKeyTable(selection)) {
     out.print("{} {:>8}  {}\n", amountColumns(selection, row.tally.value), row.values,
               printable(row.key));
+  }
+  const Profile& profile = selection.profile();
+  auto keys = labelKeysOf(profile, selection.track());
+  for (const Track& track : profile.tracks) {
+    for (const std::string& key : labelKeysOf(profile, track)) {
+      if (keys.insert(key).second)
+        out.print("-e {} has the key {} too.\n", printable(track.event), printable(key));
+    }
   }
   out.print("\nNext: {} --view labels --by KEY\n", printable(options.command));
 }

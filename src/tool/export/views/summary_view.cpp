@@ -148,13 +148,16 @@ Lines headLines(const Selection& selection, const Output& out) {
   for (const Track& track : profile.tracks) {
     if (&track != &selection.track()) other_events.push_back(track.event);
   }
-  if (!other_events.empty()) total += fmt::format(". Also -e {}", fmt::join(other_events, ", "));
+  const std::string others = fmt::format("Also -e {}", fmt::join(other_events, ", "));
+  const bool has_room = total.size() + 2 + others.size() <= kScreenWidth;
+  if (!other_events.empty() && has_room) total += ". " + others;
 
   const UsageReport usage = splitCpu(selection, 1);
   Lines lines = {out.bold(fitted("", describeSource(profile)))};
   std::ranges::move(argumentLines(selection), std::back_inserter(lines));
   std::ranges::move(usageLines(selection, usage), std::back_inserter(lines));
   lines.push_back(fitted("", total));
+  if (!other_events.empty() && !has_room) lines.push_back(fitted("", others));
   if (const std::optional<LiveSurvey> survey = collectionsOf(selection)) {
     lines.push_back(fitted("", describeCollections(*survey, profile.start())));
   }
