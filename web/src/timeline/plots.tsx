@@ -85,7 +85,8 @@ export function PausePlot({ analysis, span }: PlotProps): VNode {
       context.fillRect(x, 2, Math.max(1, partOf(span, start + length) * width - x), height - 4);
     }
   };
-  return <Canvas inputs={[analysis.state.process, span.left, span.right]} draw={draw} />;
+  const { process, labels } = analysis.state;
+  return <Canvas inputs={[process, labels, span.left, span.right]} draw={draw} />;
 }
 
 export function Axis({ span }: { span: Span }): VNode {
