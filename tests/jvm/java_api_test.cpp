@@ -58,10 +58,11 @@ TEST_P(OnOneJdk, EachMistakeThrowsItsOwnException) {
         "nonsense: IllegalArgumentException", "jfrsync: IllegalArgumentException[^\n]*\"jfrsync\"",
         "x.jfr: IOException", "status: Profiler is not active",
         "start: Profiling started\nstart: IllegalStateException", "x.html: IOException",
-        "stop: OK\nstop: IllegalStateException",
-        "stop: IOException [^\n]*no-calls.xml was not written[^\n]*\nstatus: Profiler is not"}) {
+        "stop: OK\nstop: IllegalStateException"}) {
     EXPECT_THAT(jvm.out, ContainsRegex(line));
   }
+  EXPECT_THAT(jvm.out, ContainsRegex("stop: IOException [^\n]*no-calls.xml was not written[^\n]*\n"
+                                     "status: Profiler is not active"));
 }
 
 TEST_P(OnOneJdk, CallsFromManyThreadsAtOnceThrowOrSucceed) {
