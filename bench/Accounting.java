@@ -12,7 +12,8 @@ final class Accounting {
     for (String threads : List.of("100", "2000")) {
       String row = "Accounting for " + threads + " threads (the peer is JMX), ms of CPU a second";
       table.add(row, Profiler.PEER, cost("", List.of("Wakers", threads, "jmx")));
-      table.add(row, Profiler.JLOUPE, cost(counters, List.of("Wakers", threads)));
+      table.add(row, cost(counters, List.of("Wakers", threads)),
+          Target.atMost(threads.equals("100") ? 1 : 10));
     }
   }
 

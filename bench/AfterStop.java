@@ -63,7 +63,7 @@ final class AfterStop {
         double[] ratios = ratios(recorded, twin);
         for (Job job : Job.values()) {
           table.add("Time of " + job.title + " after " + event + ", to a JVM never attached",
-              Profiler.JLOUPE, ratios[job.ordinal()]);
+              ratios[job.ordinal()], Target.atMost(1.05));
         }
       }
     }
@@ -86,7 +86,7 @@ final class AfterStop {
         List.of("-XX:+UseG1GC", "-Xms4g", "-Xmx4g", "-Xmn1g", "-XX:+AlwaysPreTouch", "BigHeap");
     String row = "Longest pause from live on a heap of 2 GB, ms";
     table.addBaseline(row, Attach.longestPause(program, pid -> Thread.sleep(1000)));
-    table.add(row, Profiler.JLOUPE, Attach.longestPause(program, pid -> recordLive(pid, "-q")));
+    table.add(row, Attach.longestPause(program, pid -> recordLive(pid, "-q")), Target.atMost(10));
     table.add("The same with --live-gc, ms", Profiler.JLOUPE,
         Attach.longestPause(program, pid -> recordLive(pid, "--live-gc")));
   }

@@ -16,8 +16,8 @@ final class Annotate {
 
   static void round(Table table) throws Exception {
     double withoutCode = recordJavac(",nocode");
-    table.add("CPU that copying machine code takes on javac, % of the process's", Profiler.JLOUPE,
-        recordJavac("") - withoutCode);
+    table.add("CPU that copying machine code takes on javac, % of the process's",
+        recordJavac("") - withoutCode, Target.atMost(1));
     Files.deleteIfExists(INPUT);
     Files.move(Profiler.RECORDING, INPUT);
     String in = INPUT.toString();
@@ -26,7 +26,8 @@ final class Annotate {
     List<String> convert = List.of(
         "-jar", "build/peers/jfr-converter.jar", "--lines", in, "build/bench/annotated.collapsed");
     table.add(time, Profiler.PEER, Run.java("", convert).wallSeconds());
-    table.add(time, Profiler.JLOUPE, Run.command(List.of(Run.TOOL, "annotate", in)).wallSeconds());
+    table.add(
+        time, Run.command(List.of(Run.TOOL, "annotate", in)).wallSeconds(), Target.atMost(0.5));
 
     Process process = new ProcessBuilder(Run.TOOL, "annotate", in, "--json", "--top", "1")
                           .redirectOutput(JSON.toFile())
@@ -35,10 +36,10 @@ final class Annotate {
       throw new IllegalStateException("jloupe annotate --json failed");
     String json = Files.readString(JSON);
     double withCode = count(json, "samples_with_code");
-    table.add("Samples in compiled code that lack their code, %", Profiler.JLOUPE,
-        100 * (1 - withCode / count(json, "compiled_samples")));
-    table.add("Samples in recorded code that are off an instruction boundary, %", Profiler.JLOUPE,
-        100 * (1 - count(json, "samples_on_boundary") / withCode));
+    table.add("Samples in compiled code that lack their code, %",
+        100 * (1 - withCode / count(json, "compiled_samples")), Target.atMost(1));
+    table.add("Samples in recorded code that are off an instruction boundary, %",
+        100 * (1 - count(json, "samples_on_boundary") / withCode), Target.atMost(0));
   }
 
   /** Returns the share of the process's CPU time that the agent's own thread took, in percent. */

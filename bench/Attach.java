@@ -13,17 +13,19 @@ import jdk.jfr.consumer.RecordingFile;
 /** Attaches to a JVM that has 50,000 classes and one busy thread. */
 final class Attach {
   private static final String PAUSE = "Longest pause of a thread on attach, ms";
+  private static final String DELAY = "From the attach command to the first sample, ms";
   private static final List<String> PROGRAM = List.of("ManyClasses");
 
   private Attach() {}
 
   static void round(Table table) throws Exception {
+    table.hold(DELAY, Target.atMost(100));
+    table.hold(PAUSE, Target.atMost(10));
     table.addBaseline(PAUSE, longestPause(PROGRAM, pid -> {}));
     for (Profiler profiler : Profiler.values()) {
       Instant[] commanded = new Instant[1];
       double pause = longestPause(PROGRAM, pid -> commanded[0] = start(profiler, pid));
-      table.add("From the attach command to the first sample, ms", profiler,
-          Duration.between(commanded[0], firstSample()).toNanos() / 1e6);
+      table.add(DELAY, profiler, Duration.between(commanded[0], firstSample()).toNanos() / 1e6);
       table.add(PAUSE, profiler, pause);
     }
   }

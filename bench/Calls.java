@@ -23,7 +23,8 @@ final class Calls {
           String flag = Profiler.JLOUPE.flag("event=" + event + ",callsin=SmallMethods." + method);
           table.addBaseline(row, bare);
           table.add(row, Profiler.PEER, peer - bare);
-          table.add(row, Profiler.JLOUPE, nanoseconds(flag, program) - bare);
+          table.add(row, nanoseconds(flag, program) - bare,
+              Target.ratioAtMost(event.equals("calls") ? 0.6 : 0.2));
         }
       }
     }

@@ -18,8 +18,11 @@ final class Clocks {
           double truth = run.fact("first") / (run.fact("first") + run.fact("second"));
           String row = "Error of a share, %s, %s, points".formatted(rhythm, user.title);
           table.add(row, profiler, 100 * Math.abs(share - truth));
-          if (profiler == Profiler.JLOUPE)
-            table.addBaseline(row, 100 * statedError());
+          if (profiler == Profiler.PEER)
+            continue;
+          double stated = 100 * statedError();
+          table.addBaseline(row, stated);
+          table.hold(row, Target.atMost(stated));
         }
       }
     }
@@ -41,8 +44,10 @@ final class Clocks {
       for (Profiler profiler : Profiler.values()) {
         List<Double> costs = costs(user, user.cpuFlag(profiler));
         for (int i = 0; i < rows.size(); i++) {
-          table.add(rows.get(i) + ", beside 2,000 idle ones, " + user.title + ", % of a core",
-              profiler, costs.get(i) - bare.get(i));
+          String row = rows.get(i) + ", beside 2,000 idle ones, " + user.title + ", % of a core";
+          table.add(row, profiler, costs.get(i) - bare.get(i));
+          if (i == 0)
+            table.hold(row, Target.atMost(1));
         }
       }
     }

@@ -1,34 +1,59 @@
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Turns 55 MB of async-profiler's JFR into collapsed stacks. The peer's converter is jfrconv. */
 final class Convert {
   private static final Path INPUT = Path.of("build/bench/large.jfr");
+  private static final Path LONG = Path.of("build/bench/long.jfr");
   private static final Path OUTPUT = Path.of("build/bench/large.collapsed");
   private static final long SIZE = 55_000_000;
   private static boolean recorded;
+  private static boolean recordedLong;
 
   private Convert() {}
 
-  static void round(Table table) throws Exception {
-    String in = input().toString();
-    String out = OUTPUT.toString();
-    Run peer = Run.java("", List.of("-jar", "build/peers/jfr-converter.jar", in, out));
-    long peerSamples = countSamples(OUTPUT);
-    Run own = Run.command(List.of(Run.TOOL, "convert", in, "--weight", "samples", "-o", out));
-    if (countSamples(OUTPUT) != peerSamples)
-      throw new IllegalStateException(
-          countSamples(OUTPUT) + " samples, and jfrconv has " + peerSamples);
-    add(table, Profiler.PEER, peer);
-    add(table, Profiler.JLOUPE, own);
+  static void repeated(Table table) throws Exception {
+    compare(table, "A repeated chunk", input());
   }
 
-  private static void add(Table table, Profiler profiler, Run run) {
-    table.add("55 MB of JFR to collapsed stacks, s", profiler, run.wallSeconds());
-    table.add("Peak memory for that, MB", profiler, run.peakBytes() / 1e6);
+  /** One chunk with many distinct stacks, so the text is six times as large. */
+  static void whole(Table table) throws Exception {
+    if (!recordedLong) {
+      Run.java(Profiler.PEER.flag("event=cpu,interval=250us"),
+          List.of("JavacRounds", "11", "@build/javac/arguments"));
+      Files.move(Profiler.RECORDING, LONG, StandardCopyOption.REPLACE_EXISTING);
+      System.err.printf("The file has %.1f MB%n", Files.size(LONG) / 1e6);
+      recordedLong = true;
+    }
+    compare(table, "One long recording", LONG);
+  }
+
+  private static void compare(Table table, String name, Path input) throws Exception {
+    String time = name + " to collapsed stacks, beside jfrconv, s";
+    String memory = name + ": peak memory for that, MB";
+    String in = input.toString();
+    String out = OUTPUT.toString();
+    Set<Long> counts = new HashSet<>();
+    for (Profiler profiler : Profiler.values()) {
+      Files.deleteIfExists(OUTPUT);
+      Run run = profiler == Profiler.PEER
+          ? Run.java("", List.of("-jar", "build/peers/jfr-converter.jar", in, out))
+          : Run.command(List.of(Run.TOOL, "convert", in, "--weight", "samples", "-o", out));
+      counts.add(countSamples(OUTPUT));
+      table.add(time, profiler, run.wallSeconds());
+      table.add(memory, profiler, run.peakBytes() / 1e6);
+    }
+    Files.delete(OUTPUT);
+    if (counts.size() != 1)
+      throw new IllegalStateException("The two count other samples: " + counts);
+    table.hold(time, Target.ratioAtMost(0.1));
+    table.hold(memory, Target.ratioAtMost(0.5));
   }
 
   static Path input() throws Exception {

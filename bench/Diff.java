@@ -39,8 +39,9 @@ final class Diff {
       alarms += diff(base, equal.subList(1, 2)).contains("\"significant\":true") ? 1 : 0;
       found += FIRST_REGRESSED.matcher(diff(base, slower.subList(0, 1))).find() ? 1 : 0;
     }
-    table.add("diff: false alarms, one run a side, %", Profiler.JLOUPE, 100.0 * alarms / TRIALS);
-    table.add("diff: slowdowns found, one run a side, %", Profiler.JLOUPE, 100.0 * found / TRIALS);
+    table.add("diff: false alarms, one run a side, %", 100.0 * alarms / TRIALS, Target.atMost(5));
+    table.add(
+        "diff: slowdowns found, one run a side, %", 100.0 * found / TRIALS, Target.atLeast(90));
   }
 
   private static String record(String percent, int number) throws Exception {

@@ -42,8 +42,8 @@ final class Fleet {
       table.add("Pushing javac: cores that it keeps busy", Profiler.JLOUPE,
           figure(report, "\"total\": ?(\\d+)") / 1e9 / seconds);
       table.add("Pushing javac: seconds in the file", Profiler.JLOUPE, seconds);
-      table.add("Pushing javac: the tool, % of a core", Profiler.JLOUPE,
-          100 * pushes.cpuSeconds() / times / seconds);
+      table.add("Pushing javac: the tool, % of a core", 100 * pushes.cpuSeconds() / times / seconds,
+          Target.atMost(0.5));
       table.add("Pushing javac: the agent's threads, % of a core", Profiler.JLOUPE,
           100
               * figure(Run.command(List.of(Run.TOOL, "report", file, "--json", "--view", "cpu"))
@@ -64,8 +64,9 @@ final class Fleet {
     double with = jobSeconds(
         List.of("--jars", Path.of("build/lib/jloupe-spark.jar").toAbsolutePath().toString(),
             "--conf", "spark.plugins=jloupe.spark.Plugin"));
-    table.addBaseline("Time added to a Spark job, s", without);
-    table.add("Time added to a Spark job, s", Profiler.JLOUPE, with - without);
+    String row = "Time added to a Spark job, % of the seconds";
+    table.addBaseline(row, without);
+    table.add(row, 100 * (with / without - 1), Target.atMost(2));
   }
 
   private static double jobSeconds(List<String> options) throws Exception {

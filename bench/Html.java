@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 final class Html {
   private static final Path LARGE = Path.of("build/bench/million.jfr");
   private static final Path PAGE = Path.of("build/bench/report.html");
-  private static final String NAME = "HTML of a million samples: ";
+  private static final String NAME = "A million samples' page, beside release 0.1.0: ";
+  private static final String FIRST_RELEASE = "build/bench/first-release/bin/jloupe";
   /** In the order in which web/bench/page.js prints them. */
   private static final List<String> PAGE_TIMES = List.of("usable after opening",
       "first flame graph", "median zoom", "slowest zoom", "inverting", "selecting a time range");
@@ -18,18 +19,25 @@ final class Html {
   static void round(Table table) throws Exception {
     if (!recorded)
       recordLarge();
-    for (String view : List.of("summary", "methods")) {
-      Run report = Run.command(List.of(Run.TOOL, "report", LARGE.toString(), "--view", view));
-      table.add("A million samples: --view " + view + ", s", Profiler.JLOUPE, report.wallSeconds());
+    table.add("A million samples: the summary, times as long as --view methods",
+        report("summary").wallSeconds() / report("methods").wallSeconds(), Target.atMost(1.5));
+    for (Profiler side : Profiler.values()) {
+      Run run = convert(side == Profiler.PEER ? FIRST_RELEASE : Run.TOOL, LARGE);
+      table.add(NAME + "writing, s", side, run.wallSeconds());
+      table.add(NAME + "size, MB", side, Files.size(PAGE) / 1e6);
+      String[] times =
+          Run.command(List.of("node", "web/bench/page.js", PAGE.toString())).lastLine().split(" ");
+      for (int i = 0; i < times.length; i++)
+        table.add(NAME + PAGE_TIMES.get(i) + ", ms", side, Double.parseDouble(times[i]));
     }
-    Run run = convert(LARGE);
-    table.add(NAME + "writing, s", Profiler.JLOUPE, run.wallSeconds());
-    table.add(NAME + "CPU for writing, s", Profiler.JLOUPE, run.cpuSeconds());
-    table.add(NAME + "size, MB", Profiler.JLOUPE, Files.size(PAGE) / 1e6);
-    String[] times =
-        Run.command(List.of("node", "web/bench/page.js", PAGE.toString())).lastLine().split(" ");
-    for (int i = 0; i < times.length; i++)
-      table.add(NAME + PAGE_TIMES.get(i) + ", ms", Profiler.JLOUPE, Double.parseDouble(times[i]));
+    for (String row : List.of("writing, s", "usable after opening, ms", "inverting, ms"))
+      table.hold(NAME + row, Target.ratioAtMost(0.5));
+    table.hold(NAME + "size, MB", Target.atMost(15));
+    table.hold(NAME + "median zoom, ms", Target.atMost(50));
+  }
+
+  private static Run report(String view) throws Exception {
+    return Run.command(List.of(Run.TOOL, "report", LARGE.toString(), "--view", view));
   }
 
   /** jfrconv writes a flame graph alone, with no times, lines or source. */
@@ -37,17 +45,14 @@ final class Html {
     Path input = Convert.input();
     List<String> peer =
         List.of("-jar", "build/peers/jfr-converter.jar", input.toString(), PAGE.toString());
-    add(table, Profiler.PEER, Run.java("", peer));
-    add(table, Profiler.JLOUPE, convert(input));
+    String row = "55 MB of JFR to HTML, beside jfrconv, s";
+    table.add(row, Profiler.PEER, Run.java("", peer).wallSeconds());
+    table.add(row, convert(Run.TOOL, input).wallSeconds(), Target.ratioAtMost(0.33));
   }
 
-  private static void add(Table table, Profiler profiler, Run run) {
-    table.add("55 MB of JFR to HTML, s", profiler, run.wallSeconds());
-    table.add("CPU for 55 MB of JFR to HTML, s", profiler, run.cpuSeconds());
-  }
-
-  private static Run convert(Path input) throws Exception {
-    return Run.command(List.of(Run.TOOL, "convert", input.toString(), "-o", PAGE.toString()));
+  private static Run convert(String tool, Path input) throws Exception {
+    Files.deleteIfExists(PAGE);
+    return Run.command(List.of(tool, "convert", input.toString(), "-o", PAGE.toString()));
   }
 
   private static void recordLarge() throws Exception {

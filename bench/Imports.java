@@ -16,15 +16,15 @@ final class Imports {
     if (!made)
       makeInputs();
     Run expat = Run.command(List.of("build/bench/parse_xml", file("xctrace", 10)));
-    table.add("xctrace XML against Expat alone, times", Profiler.JLOUPE,
-        read("xctrace", 10).wallSeconds() / expat.wallSeconds());
+    table.add("xctrace XML against Expat alone, times",
+        read("xctrace", 10).wallSeconds() / expat.wallSeconds(), Target.atMost(1.5));
     for (String kind : List.of("xctrace", "perf", "text", "hex")) {
       Run small = read(kind, 1);
       Run large = read(kind, 10);
       table.add(kind + ", MB/s", Profiler.JLOUPE,
           Files.size(Path.of(file(kind, 10))) / 1e6 / large.wallSeconds());
-      table.add(kind + ", ten times the input, times as long", Profiler.JLOUPE,
-          large.wallSeconds() / small.wallSeconds());
+      table.add(kind + ", ten times the input, times as long",
+          large.wallSeconds() / small.wallSeconds(), Target.atMost(12));
     }
   }
 

@@ -39,6 +39,6 @@ final class JdkEvents {
     }
     String row = "55 MB of JDK events: " + question + ", beside jfr view, s";
     table.add(row, Profiler.PEER, peer.wallSeconds());
-    table.add(row, Profiler.JLOUPE, own.wallSeconds());
+    table.add(row, own.wallSeconds(), Target.ratioAtMost(0.2));
   }
 }

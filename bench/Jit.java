@@ -60,9 +60,9 @@ final class Jit {
         agreed += time;
     }
     table.add("Time at calls that were not inlined that has a reason, " + name + ", %",
-        Profiler.JLOUPE, 100 * explained / all);
-    table.add("Of that, what agrees with the JIT's log, " + name + ", %", Profiler.JLOUPE,
-        100 * agreed / explained);
+        100 * explained / all, Target.atLeast(90));
+    table.add("Of that, what agrees with the JIT's log, " + name + ", %", 100 * agreed / explained,
+        Target.atLeast(98));
   }
 
   /** C2 writes nothing of a call that it leaves virtual. */
@@ -93,14 +93,15 @@ final class Jit {
   static void cost(Table table) throws Exception {
     double[] without = recordJavac(",nojit");
     double[] with = recordJavac("");
-    table.add("CPU that the JIT's reasons add on javac, % of the process's", Profiler.JLOUPE,
-        with[0] - without[0]);
-    table.add(
-        "Bytes per sample on javac, times those with nojit", Profiler.JLOUPE, with[1] / without[1]);
+    table.add("CPU that the JIT's reasons add on javac, % of the process's", with[0] - without[0],
+        Target.atMost(0.3));
+    table.add("Bytes per sample on javac, times those with nojit", with[1] / without[1],
+        Target.atMost(1.1));
     String spin = "event=cpu,interval=100us";
-    table.add("A sample at depth 20, times one with nojit", Profiler.JLOUPE,
-        Bench.medianGap(Profiler.JLOUPE.flag(spin), "20")
-            / Bench.medianGap(Profiler.JLOUPE.flag(spin + ",nojit"), "20"));
+    table.add("A sample at depth 20, times one with nojit",
+        Bench.meanGap(Profiler.JLOUPE.flag(spin), "20")
+            / Bench.meanGap(Profiler.JLOUPE.flag(spin + ",nojit"), "20"),
+        Target.atMost(1.1));
   }
 
   /** The percentage of the CPU in the agent's threads and the JVM's logging, and bytes a sample. */

@@ -15,8 +15,10 @@ final class Jmh {
     double bareSeconds = run();
     double bareScore = score();
     double seconds = run("-prof", "jloupe.jmh.Asm:dir=build/bench/jmh");
-    table.add("Time that Asm adds to a run of one fork, s", Profiler.JLOUPE, seconds - bareSeconds);
-    table.add("Change of the score under Asm, %", Profiler.JLOUPE, 100 * (score() / bareScore - 1));
+    table.add(
+        "Time that Asm adds to a run of one fork, s", seconds - bareSeconds, Target.atMost(1));
+    table.add(
+        "Change of the score under Asm, %", 100 * (score() / bareScore - 1), Target.between(-3, 3));
   }
 
   private static double run(String... options) throws Exception {

@@ -17,10 +17,10 @@ final class Monitor {
       String pid = Long.toString(jvm.pid());
       String list = "Listing the JVMs (the peer is jps), ms";
       table.add(list, Profiler.PEER, milliseconds(List.of(BIN + "jps", "-l")));
-      table.add(list, Profiler.JLOUPE, milliseconds(List.of(Run.TOOL, "ps")));
+      table.add(list, milliseconds(List.of(Run.TOOL, "ps")), Target.ratioAtMost(0.05));
       String reading = "One reading of a JVM (the peer is jstat), ms";
       table.add(reading, Profiler.PEER, milliseconds(List.of(BIN + "jstat", "-gc", pid)));
-      table.add(reading, Profiler.JLOUPE, milliseconds(List.of(Run.TOOL, "stat", pid)));
+      table.add(reading, milliseconds(List.of(Run.TOOL, "stat", pid)), Target.ratioAtMost(0.05));
     } finally {
       jvm.destroy();
       jvm.waitFor();

@@ -61,9 +61,10 @@ final class NoisyDiff {
         "diff beside a neighbour: least CPU of a run, s", Profiler.JLOUPE, equalSeconds.getMin());
     table.add(
         "diff beside a neighbour: most CPU of a run, s", Profiler.JLOUPE, equalSeconds.getMax());
-    table.add("diff beside a neighbour: false alarms, %", Profiler.JLOUPE, 100.0 * alarms / TRIALS);
     table.add(
-        "diff beside a neighbour: doublings found, %", Profiler.JLOUPE, 100.0 * found / TRIALS);
+        "diff beside a neighbour: false alarms, %", 100.0 * alarms / TRIALS, Target.atMost(5));
+    table.add(
+        "diff beside a neighbour: doublings found, %", 100.0 * found / TRIALS, Target.atLeast(90));
   }
 
   private String record(int factor, int number) throws Exception {

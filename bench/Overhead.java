@@ -29,6 +29,7 @@ final class Overhead {
       table.addWithInterval(time, profiler, 100 * (run.wallSeconds() / bare.wallSeconds() - 1));
       table.addWithInterval(cpu, profiler, 100 * (run.cpuSeconds() / bare.cpuSeconds() - 1));
     }
+    table.hold(cpu, Target.ratioAtMost(1));
     table.addBaseline(time, bare.wallSeconds());
     table.addBaseline(cpu, bare.cpuSeconds());
   }

@@ -2,18 +2,15 @@ import java.nio.file.Path;
 
 /** The two agents. They take the same options. */
 enum Profiler {
-  PEER("async-profiler", "build/bench/libasyncProfiler.so",
-      "build/bench/aarch64/libasyncProfiler.so"),
-  JLOUPE("jloupe", "build/lib/libjloupe.so", "build/aarch64-soak/lib/libjloupe.so");
+  PEER("build/bench/libasyncProfiler.so", "build/bench/aarch64/libasyncProfiler.so"),
+  JLOUPE("build/lib/libjloupe.so", "build/aarch64-soak/lib/libjloupe.so");
 
   static final Path RECORDING = Path.of("build/bench/profile.jfr");
 
-  final String title;
   final Path library;
   private final Path aarch64Library;
 
-  Profiler(String title, String library, String aarch64Library) {
-    this.title = title;
+  Profiler(String library, String aarch64Library) {
     this.library = Path.of(library).toAbsolutePath();
     this.aarch64Library = Path.of(aarch64Library).toAbsolutePath();
   }

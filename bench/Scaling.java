@@ -30,15 +30,21 @@ final class Scaling {
     for (Path input : List.of(small, large)) {
       runs.add(
           Run.command(List.of(Run.TOOL, "convert", input.toString(), "-o", output.toString())));
-      samples.add(format.equals("collapsed") ? Convert.countSamples(output) : 0);
+      samples.add(
+          format.equals("collapsed") ? Convert.countSamples(output) : samplesOfPage(output));
     }
-    if (samples.get(1) != 10 * samples.get(0))
+    if (samples.get(0) == 0 || samples.get(1) != 10 * samples.get(0))
       throw new IllegalStateException(row + " gave these samples: " + samples);
     table.add(row + ": the larger, s", Profiler.JLOUPE, runs.get(1).wallSeconds());
-    table.add(row + ": times as long", Profiler.JLOUPE,
-        runs.get(1).wallSeconds() / runs.get(0).wallSeconds());
-    table.add(row + ": times the memory", Profiler.JLOUPE,
-        runs.get(1).peakBytes() / runs.get(0).peakBytes());
+    table.add(row + ": times as long", runs.get(1).wallSeconds() / runs.get(0).wallSeconds(),
+        Target.atMost(12));
+    table.add(row + ": times the memory", runs.get(1).peakBytes() / runs.get(0).peakBytes(),
+        Target.atMost(10));
+  }
+
+  private static long samplesOfPage(Path page) throws Exception {
+    return Long.parseLong(
+        Run.command(List.of("node", "web/bench/samples.js", page.toString())).lastLine());
   }
 
   private static void makeInputs() throws Exception {

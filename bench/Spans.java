@@ -28,14 +28,14 @@ final class Spans {
         String row = "`jloupe.Span`, and the peer's `Span." + form + "`" + end;
         table.addBaseline(row, idle);
         table.add(row, Profiler.PEER, nanoseconds(Profiler.PEER.flag("event=cpu"), form, threads));
-        table.add(row, Profiler.JLOUPE, own);
+        table.add(row, own, Target.ratioAtMost(0.5));
       }
       double traced = nanoseconds(Profiler.JLOUPE.flag(TRACE), "traced", threads);
       for (String least : List.of("", ":1ms")) {
         String row = "`trace=METHOD" + least + "`" + end;
         table.add(
             row, Profiler.PEER, nanoseconds(Profiler.PEER.flag(TRACE + least), "traced", threads));
-        table.add(row, Profiler.JLOUPE, traced);
+        table.add(row, traced, Target.ratioAtMost(0.5));
       }
     }
   }
@@ -60,6 +60,7 @@ final class Spans {
       Arrays.sort(rates);
       Arrays.sort(losses);
       table.addBaseline(row, rates[rates.length / 2]);
+      table.hold(row, Target.atMost(2));
       table.addWithInterval(row, Profiler.JLOUPE, losses[rates.length / 2]);
     }
   }

@@ -8,16 +8,39 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Gathers measurements, and prints their medians and ranges as Markdown. */
+/** Gathers measurements, and prints their medians, ranges and targets as Markdown. */
 final class Table {
   private final Map<String, Map<Profiler, List<Double>>> rows = new LinkedHashMap<>();
   private final Map<String, List<Double>> baselines = new LinkedHashMap<>();
   private final Set<String> rowsWithInterval = new HashSet<>();
+  private final Map<String, Target> targets = new LinkedHashMap<>();
 
   void add(String row, Profiler profiler, double value) {
     rows.computeIfAbsent(row, key -> new EnumMap<>(Profiler.class))
         .computeIfAbsent(profiler, key -> new ArrayList<>())
         .add(value);
+  }
+
+  /** Adds one of jloupe's values. */
+  void add(String row, double value, Target target) {
+    add(row, Profiler.JLOUPE, value);
+    hold(row, target);
+  }
+
+  /** The row must have its values by the end. */
+  void hold(String row, Target target) {
+    targets.put(row, target);
+  }
+
+  List<String> missedRows() {
+    return targets.keySet().stream().filter(this::isMissed).toList();
+  }
+
+  private boolean isMissed(String row) {
+    Map<Profiler, List<Double>> values = rows.get(row);
+    Target target = targets.get(row);
+    double peer = target.isRatio() ? median(values.get(Profiler.PEER)) : 0;
+    return !target.isMetBy(median(values.get(Profiler.JLOUPE)), peer);
   }
 
   /** That row shows the median's 95% confidence interval, and not the range. */
@@ -32,8 +55,8 @@ final class Table {
   }
 
   void print() {
-    System.out.printf("| What | Baseline | %s | %s | Ratio |%n|---|---|---|---|---|%n",
-        Profiler.PEER.title, Profiler.JLOUPE.title);
+    System.out.printf(
+        "| What | Baseline | Peer | jloupe | Ratio | Target |%n|---|---|---|---|---|---|%n");
     rows.forEach(this::printRow);
   }
 
@@ -42,10 +65,11 @@ final class Table {
     List<Double> own = values.get(Profiler.JLOUPE);
     Function<List<Double>, String> cell =
         rowsWithInterval.contains(row) ? Table::cellWithInterval : Table::cell;
-    System.out.printf("| %s | %s | %s | %s | %s |%n", row,
+    System.out.printf("| %s | %s | %s | %s | %s | %s |%n", row,
         baselines.containsKey(row) ? cell(baselines.get(row)) : "",
         peer == null ? "" : cell.apply(peer), cell.apply(own),
-        peer != null && median(peer) > 0 ? number(median(own) / median(peer)) : "");
+        peer != null && median(peer) > 0 ? number(median(own) / median(peer)) : "",
+        targets.containsKey(row) ? targets.get(row) + (isMissed(row) ? ": MISSED" : "") : "");
   }
 
   private static String cell(List<Double> values) {
@@ -69,7 +93,7 @@ final class Table {
         number(median(values)), number(sorted.get(rank - 1)), number(sorted.get(size - rank)));
   }
 
-  private static String number(double value) {
+  static String number(double value) {
     double size = Math.abs(value);
     return String.format(Locale.ROOT,
         size >= 10                     ? "%.1f"

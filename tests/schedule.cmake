@@ -5,6 +5,7 @@
 set(sleepers
   Lifetime.AStuckWriterDoesNotHoldUpItsCallers
   Lifetime.AWriterThatIsOnlySlowIsWaitedFor
+  AmongManyIdleThreadsOneThatEndsALongWaitIsSeen
   AFailedWriteInTheJvmReachesTheTerminal
   AFullDiskIsReportedAndKeepsWhatWasWritten
   AJvmThatExitsOrIsKilledLeavesItsRecording

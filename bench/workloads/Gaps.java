@@ -1,8 +1,9 @@
 import java.util.Arrays;
 
 /**
- * Reads the clock in a loop below DEPTH compiled frames, and prints the median gap in nanoseconds.
- * Nearly all gaps are samples. Arguments: DEPTH, and for an empty handler its clock.
+ * Reads the clock in a loop below DEPTH compiled frames, and prints the mean gap in nanoseconds.
+ * Nearly all gaps are samples. The longest hundredth is left out, as the thread was descheduled.
+ * Arguments: DEPTH, and for an empty handler its clock.
  */
 public final class Gaps {
   private static final long INTERVAL = 100_000;
@@ -21,7 +22,7 @@ public final class Gaps {
     for (int i = 0; i < 30_000; i++) descend(3, i % 10 == 0 ? 1 : 0);
     descend(depth, GAPS.length);
     Arrays.sort(GAPS);
-    System.out.println(GAPS[GAPS.length / 2]);
+    System.out.println(Arrays.stream(GAPS, 0, GAPS.length * 99 / 100).average().orElseThrow());
   }
 
   static int descend(int frames, int gaps) {

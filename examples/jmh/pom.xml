@@ -33,7 +33,7 @@
     <dependency>
       <groupId>jloupe</groupId>
       <artifactId>jloupe-jmh</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -34,6 +34,22 @@ TEST_P(AsEveryUser, WallTimeOfAThreadThatSleepsAndSpinsIsWhatItMeasured) {
   EXPECT_EQ(quality.lost, 0U);
 }
 
+TEST_P(OnOldestAndNewestJdk, AmongManyIdleThreadsOneThatEndsALongWaitIsSeen) {
+  const auto [jvm, all, quality] =
+      record({.program = {"LongWaiter"}, .options = "event=wall,interval=10ms"});
+  const Samples worker = all.on("worker");
+  // A look that comes late stands for all the time since the last.
+  const double late = 100 * kMillisecond;
+  EXPECT_NEAR(worker.in("LongWaiter.first").weight(), jvm.fact("first"), late);
+  EXPECT_NEAR(worker.in("Cpu.burn").weight(), jvm.fact("burnt"), late);
+  // Only its next look can tell these two apart.
+  const double second = worker.in("LongWaiter.second").weight();
+  EXPECT_NEAR(second, jvm.fact("second"), jvm.fact("second") / 4 + late);
+  EXPECT_NEAR(second + worker.in("LongWaiter.third").weight(),
+              jvm.fact("second") + jvm.fact("third"), late);
+  EXPECT_GT(all.on("idle").inState("parked").weight(), 100 * worker.weight() * 0.95);
+}
+
 TEST_P(OnEveryJdk, ThreadsThatWaitedBeforeTheAttachHaveTheirStacksAndStates) {
   Process jvm = start(java({.program = {"Waiters", "100000"}}));
   run({tool(), "record", "-e", "wall", "-d", "500ms", idWhenReady(jvm)}).orThrow();

@@ -58,6 +58,9 @@ pageTest(
     for (const table of ["Hottest lines", "Hottest methods"]) {
       const rows = await rowsOfCard(page, table);
       assert.doesNotMatch(rows.slice(0, 3).join(), /futex|park/);
+      for (const row of rows.filter((cells) => /futex|park/.test(cells.join()))) {
+        assert.doesNotMatch(row.join(" "), /(^|\s)([2-9]|\d\d+)\.\d%/);
+      }
       assert.match(rows.join(), /Bookshop/);
     }
     assert.match(

@@ -28,7 +28,7 @@ struct SourceContext {
   Warnings& warnings;
   // Ends the accounts of the JVM's pauses, since the next one is the profiler's own.
   std::function<void()> before_forced_collection;
-  JNIEnv* env;          // Only for the constructor. Null while the JVM starts.
+  JNIEnv* env;          // To be called only in the constructor. Null if the JVM was starting.
   EventNames events{};  // Those that this source records.
 };
 

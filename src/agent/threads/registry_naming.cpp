@@ -10,7 +10,7 @@ namespace jloupe::agent {
 void ThreadRegistry::setJavaName(const ThreadDescription& description) {
   const std::scoped_lock lock(mutex_);
   const auto found = threads_.find(description.os_id);
-  if (found == threads_.end() || found->second.is_own) return;
+  if (found == threads_.end() || slots_[found->second.slot].is_own) return;
   ThreadSlot& slot = slots_[found->second.slot];
   const RenameQueue::Pause pause(slot);
   applyRenames();

@@ -86,7 +86,7 @@ void ThreadRegistry::ownThreadStarted() {
   threadStarted();
   const std::scoped_lock lock(mutex_);
   if (const auto self = threads_.find(currentThreadId()); self != threads_.end()) {
-    self->second.is_own = true;
+    slots_[self->second.slot].is_own = true;
     names_.markAsProfiler(slots_[self->second.slot]);
   }
 }
@@ -280,14 +280,18 @@ bool ThreadRegistry::followOwnName(ThreadSlot& slot) {
   return is_chosen;
 }
 
-void ThreadRegistry::listArmed(std::vector<ArmedThread>& threads) {
+void ThreadRegistry::listArmed(std::vector<ArmedThread>& threads,
+                               const std::function<bool(std::uint32_t)>& is_at_rest) {
   threads.clear();
   const std::scoped_lock lock(mutex_);
-  for (const auto& [id, thread] : threads_) {
-    ThreadSlot& slot = slots_[thread.slot];
-    if (slot.owner == 0 || thread.is_own || !renames_.follow(slot)) continue;
+  for (std::uint32_t index = 0; index < slots_.used(); ++index) {
+    ThreadSlot& slot = slots_[index];
+    if (slot.owner == 0 || slot.is_own) continue;
+    if (is_at_rest && is_at_rest(index) ? slot.has_unchosen_name.load() : !renames_.follow(slot)) {
+      continue;
+    }
     slot.has_samples.store(true, std::memory_order_relaxed);
-    threads.push_back({.os_id = id, .slot = thread.slot, .id = slot.id});
+    threads.push_back({.os_id = slot.os_id, .slot = index, .id = slot.id});
   }
 }
 

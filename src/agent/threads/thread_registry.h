@@ -98,8 +98,10 @@ class ThreadRegistry {
   // Likewise, for a hook in native code. The threads that no scan has found yet share one slot.
   ThreadSlot* chosenNativeCaller();
 
-  // The list leaves out the profiler's threads.
-  void listArmed(std::vector<ArmedThread>& threads);
+  // The list leaves out the profiler's threads. It reads each name in the heap, unless the slot
+  // `is_at_rest`.
+  void listArmed(std::vector<ArmedThread>& threads,
+                 const std::function<bool(std::uint32_t slot)>& is_at_rest = {});
   int signal() const { return signal_; }
   const ThreadSlots& slots() const { return slots_; }
   SignalRouter& router() { return router_; }
@@ -113,7 +115,6 @@ class ThreadRegistry {
   struct Thread {
     std::uint32_t slot;
     bool is_announced = false;
-    bool is_own = false;
     ThreadFilter::Marks marks{};
   };
 

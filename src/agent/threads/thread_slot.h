@@ -26,6 +26,7 @@ struct alignas(64) ThreadSlot {
   std::atomic<Address> vm_thread;  // As last seen. 0 if the JVM has never known the thread.
   std::atomic<ThreadId> id;
   std::atomic<bool> is_java;    // Java code can see the thread.
+  std::atomic<bool> is_own;     // It is one of the profiler's.
   std::atomic<bool> is_chosen;  // The thread passes the recording's filter.
 
   // RenameQueue's. Only the holder of `is_being_named` may touch `name_hash`, or change `id`.
@@ -41,9 +42,12 @@ class ThreadSlots {
  public:
   ThreadSlot& operator[](std::uint32_t index) const { return slots_.as<ThreadSlot>()[index]; }
 
+  [[nodiscard]] std::uint32_t used() const { return used_; }
+
   // Only one thread at a time may call this.
   void assign(std::uint32_t index, pid_t thread) {
     (*this)[index].os_id = thread;
+    (*this)[index].is_own = false;
     if (index >= used_) used_ = index + 1;
   }
 

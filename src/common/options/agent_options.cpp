@@ -60,9 +60,8 @@ void applyItem(Table table, AgentOptions& options, const OptionItem& item) {
 }
 
 // JMH passes a folder's name as it is, commas and all. No option's word holds a slash.
-std::string_view firstItem(Table table, std::string_view text) {
+std::string_view firstFileItem(Table table, std::string_view text) {
   std::size_t end = text.find(',');
-  if (!text.starts_with("file=")) return text.substr(0, end);
   for (std::size_t comma = end; comma != std::string_view::npos;) {
     const std::size_t next = text.find(',', comma + 1);
     const std::string_view part = text.substr(0, next).substr(comma + 1);
@@ -72,6 +71,25 @@ std::string_view firstItem(Table table, std::string_view text) {
     comma = next;
   }
   return text.substr(0, end);
+}
+
+// A password may have commas. Its parts must not become words that a message repeats.
+std::string_view firstUrlItem(Table table, std::string_view text) {
+  std::size_t end = text.find(',');
+  for (std::size_t comma = end; comma != std::string_view::npos;) {
+    const std::size_t next = text.find(',', comma + 1);
+    const std::string_view part = text.substr(0, next).substr(comma + 1);
+    if (part.find('@') != std::string_view::npos && findOption(table, wordOf(part)) == nullptr) {
+      end = next;
+    }
+    comma = next;
+  }
+  return text.substr(0, end);
+}
+
+std::string_view firstItem(Table table, std::string_view text) {
+  if (text.starts_with("file=")) return firstFileItem(table, text);
+  return text.starts_with("push=") ? firstUrlItem(table, text) : text.substr(0, text.find(','));
 }
 
 std::vector<OptionItem> splitItems(Table table, std::string_view text) {
@@ -118,8 +136,11 @@ void addResourceLabels(AgentOptions& options) {
   for (const auto& [key, value] : resourceInEnvironment()) {
     const bool is_given = std::ranges::any_of(
         options.labels, [&key = key](const auto& label) { return label.first == key; });
-    if (!is_given && std::ranges::count(kBuiltInLabelKeys, key) == 0)
+    // What does not fit is still sent, from the variables of the JVM that sends the file.
+    if (!is_given && std::ranges::count(kBuiltInLabelKeys, key) == 0 &&
+        hasRoomForLabel(options, key.size() + value.size())) {
       options.labels.emplace_back(key, value);
+    }
   }
 }
 

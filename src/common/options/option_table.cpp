@@ -251,7 +251,6 @@ std::string checkedPattern(Value value) {
 }
 
 void addLabel(AgentOptions& options, Value value) {
-  constexpr std::size_t kMostBytes = 4096;  // Readers cut a longer string.
   const std::string text = FilePattern(value).expand(0, std::time(nullptr));
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string::npos) {
@@ -261,13 +260,13 @@ void addLabel(AgentOptions& options, Value value) {
   if (std::ranges::count(kBuiltInLabelKeys, key) > 0) {
     throw OptionError("jloupe sets the label \"" + key + "\" itself. Choose another key");
   }
-  std::size_t bytes = text.size();
   for (const auto& [old_key, old_value] : options.labels) {
     if (old_key == key)
       throw OptionError("the key \"" + key + "\" has a value already. Give it once");
-    bytes += old_key.size() + old_value.size();
   }
-  if (bytes > kMostBytes) throw OptionError("keep the labels under 4,096 bytes in all");
+  if (!hasRoomForLabel(options, text.size())) {
+    throw OptionError("keep the labels under 4,096 bytes in all");
+  }
   options.labels.emplace_back(key, text.substr(equals + 1));
 }
 
@@ -415,6 +414,12 @@ void Option::apply(AgentOptions& options, std::string_view text) const {
   if (event == nullptr) return parse(options, value.empty() ? word : text);
   choose(options, *event);
   if (!text.empty()) tune(options, event->setting, text);
+}
+
+bool hasRoomForLabel(const AgentOptions& options, std::size_t bytes) {
+  constexpr std::size_t kMostBytes = 4096;  // Readers cut a longer string.
+  for (const auto& [key, value] : options.labels) bytes += key.size() + value.size();
+  return bytes <= kMostBytes;
 }
 
 std::vector<Option> optionTable() {

@@ -40,4 +40,6 @@ struct Option {
 // With the rows that the catalog of events and the table of formats give.
 std::vector<Option> optionTable();
 
+bool hasRoomForLabel(const AgentOptions& options, std::size_t bytes);
+
 }  // namespace jloupe

@@ -96,10 +96,15 @@ struct FormatWriter {
   Figures shows;                 // Decides its warnings.
   bool has_every_event = false;  // Unless the user names one.
   bool has_native_lines = false;
+  Needs needs{};
 };
 
 constexpr auto kFormatWriters = std::to_array<FormatWriter>({
-    {.format = "collapsed", .write = toCollapsed, .detail = Detail::Stacks, .shows = kStackFigures},
+    {.format = "collapsed",
+     .write = toCollapsed,
+     .detail = Detail::Stacks,
+     .shows = kStackFigures,
+     .needs = {.lines = false, .instructions = false}},
     {.format = "html",
      .write = toHtml,
      .detail = Detail::Timeline,
@@ -155,6 +160,10 @@ std::vector<Warning> warningsOf(const Format& format, const Conversion& conversi
 
 Detail detailOf(const Format& format) {
   return writerOf(format).detail;
+}
+
+Needs needsOf(const Format& format) {
+  return writerOf(format).needs;
 }
 
 bool hasNativeLines(const Format& format) {

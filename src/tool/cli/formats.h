@@ -39,6 +39,7 @@ const Format& chooseFormat(std::string_view name, std::string_view path, bool ha
 
 // What its writer needs when many files are merged.
 Detail detailOf(const Format& format);
+Needs needsOf(const Format& format);
 bool hasNativeLines(const Format& format);
 
 // Throws UsageError if they ask for source in a format that has none.

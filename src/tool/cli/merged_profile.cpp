@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "tool/analysis/code/join.h"
+#include "tool/analysis/code/native_lines.h"
 #include "tool/cli/messages.h"
 #include "tool/import/load.h"
 #include "tool/import/overlaps.h"
@@ -65,23 +66,29 @@ Profile loadAndJoin(std::span<const std::string> paths, std::span<const std::str
 }  // namespace
 
 Profile loadMerged(std::span<const std::string> paths, std::span<const std::string> code,
-                   const Filter& filter, Detail detail, const std::optional<std::string>& by_key,
-                   std::string_view further_type, const std::function<void(Profile&)>& prepare) {
+                   const Filter& filter, const MergeRequest& request) {
+  Detail detail = request.detail;
   OtherEventsRequest others = requestFor(filter, detail);
-  if (!further_type.empty()) others.tracks.emplace_back(further_type);
-  if (by_key) others.named_keys.insert(*by_key);
+  if (!request.further_type.empty()) others.tracks.emplace_back(request.further_type);
+  if (request.by_key) others.named_keys.insert(*request.by_key);
+  Naming naming = filter.naming;
+  if (code.empty()) naming.needs = request.needs;
+  LibraryFinder libraries(request.libraries);
+  const auto prepare = [&](Profile& profile) {
+    if (request.has_native_lines) addNativeLines(profile, libraries);
+  };
   const std::vector<std::string> files = expandFolders(paths);
   // --from and --to count from the earliest file, which may be the last to be read.
   const bool needs_start = filter.from || filter.to;
   if (files.size() == 1 || detail == Detail::Samples || !code.empty() ||
       (needs_start && !std::ranges::all_of(files, canBeReadTwice))) {
-    Profile whole = loadAndJoin(paths, code, nullptr, others, filter.naming);
+    Profile whole = loadAndJoin(paths, code, nullptr, others, naming);
     prepare(whole);
     return whole;
   }
   // If no sample has the wanted label, the advice names those that each recording has.
   if (detail == Detail::Stacks && !filter.labels.empty()) detail = Detail::Threads;
-  others.needs_instructions = detail == Detail::Timeline;
+  naming.needs.instructions = detail == Detail::Timeline;
   SampleSummer summer(filter, detail, needs_start ? earliestStart(files) : Instant());
   const auto sum = [&](Profile& profile) {
     // Filters can only be applied to those once their frames have names.
@@ -90,7 +97,7 @@ Profile loadMerged(std::span<const std::string> paths, std::span<const std::stri
       summer.takeNewSamples(profile);
     }
   };
-  Profile merged = loadProfile(paths, nullptr, sum, others, filter.naming);
+  Profile merged = loadProfile(paths, nullptr, sum, others, naming);
   joinAndSay(merged);
   return merged;
 }

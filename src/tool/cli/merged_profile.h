@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,15 +9,19 @@
 
 namespace jloupe::tool {
 
+struct MergeRequest {
+  Detail detail = Detail::Stacks;
+  Needs needs{};
+  std::optional<std::string> by_key{};  // The label that samples will be summed by.
+  std::string_view further_type{};      // A JFR type to load as a track, besides the filter's.
+  bool has_native_lines = false;
+  std::vector<std::string> libraries{};  // The user's copies, for those lines.
+};
+
 // Like loadJoined(), but sums the samples of several files as it goes, so that memory does not
-// grow with their number. Select from the result with this filter only. `further_type` is a
-// JFR type to load as a track, besides any that the filter names. `prepare` sees samples before
-// they are summed.
-Profile loadMerged(
-    std::span<const std::string> paths, std::span<const std::string> code, const Filter& filter,
-    Detail detail, const std::optional<std::string>& by_key = {},
-    std::string_view further_type = {},
-    const std::function<void(Profile&)>& prepare = [](Profile&) {});
+// grow with their number. Select from the result with this filter only.
+Profile loadMerged(std::span<const std::string> paths, std::span<const std::string> code,
+                   const Filter& filter, const MergeRequest& request);
 
 // For the events view. `types` are globs, and `field` is the one to sum by.
 Profile loadTimedEvents(std::span<const std::string> paths, const Filter& filter,

@@ -4,7 +4,11 @@
 #include <absl/container/node_hash_map.h>
 
 #include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <future>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -36,6 +40,7 @@ class Labels {
       frames_.add(suffix.empty() ? plain[frame.method]
                                  : intern(suffix.insert(0, name.substr(0, name.size() - 1))));
     }
+    for (const LabelId label : frames_) frame_texts_.add(texts_[label]);
     for (const Thread& thread : profile.threads) {
       threads_.add(options.threads ? intern(threadFrame(thread)) : LabelId::None);
     }
@@ -44,6 +49,7 @@ class Labels {
   LabelId operator[](FrameId frame) const { return frames_[frame]; }
   LabelId operator[](ThreadId thread) const { return threads_[thread]; }
   std::string_view operator[](LabelId label) const { return texts_[label]; }
+  [[nodiscard]] std::string_view textOf(FrameId frame) const { return frame_texts_[frame]; }
 
  private:
   LabelId intern(const std::string& text) {
@@ -55,6 +61,7 @@ class Labels {
   absl::node_hash_map<std::string, LabelId> ids_;
   IdVector<LabelId, std::string_view> texts_;
   IdVector<FrameId, LabelId> frames_;
+  IdVector<FrameId, std::string_view> frame_texts_;
   IdVector<ThreadId, LabelId> threads_;
 };
 
@@ -76,6 +83,64 @@ IdVector<StackId, StackId> firstThatPrintsAlike(const Stacks& stacks, const Labe
   IdVector<StackId, StackId> result;
   while (result.size() < stacks.size()) result.add(*firsts.insert(result.nextId()).first);
   return result;
+}
+
+struct CountedLine {
+  StackId stack;
+  LabelId thread;
+  std::uint64_t count;
+};
+
+void spell(std::span<const CountedLine> lines, const Stacks& stacks, const Labels& labels,
+           fmt::memory_buffer& text) {
+  const auto append = [&](std::string_view part) {
+    const std::size_t size = text.size();
+    text.resize(size + part.size());
+    part.copy(text.data() + size, part.size());
+  };
+  for (const CountedLine& line : lines) {
+    append(labels[line.thread]);
+    for (const FrameId frame : stacks[line.stack]) append(labels.textOf(frame));
+    text[text.size() - 1] = ' ';
+    append(fmt::format_int(line.count).c_str());
+    text.push_back('\n');
+  }
+}
+
+// The text is often six times the recording, so one core spells a block while the other writes.
+// Each writes the blocks that it has spelt, which are then still in its cache.
+void writeLines(std::span<const CountedLine> lines, const Stacks& stacks, const Labels& labels,
+                Output& out) {
+  constexpr std::size_t kLinesOfBlock = 256;
+  const std::size_t blocks = (lines.size() + kLinesOfBlock - 1) / kLinesOfBlock;
+  std::mutex mutex;
+  std::condition_variable turn_ended;
+  std::atomic<std::size_t> taken = 0;
+  std::size_t written = 0;
+  const auto work = [&] {
+    fmt::memory_buffer text;
+    try {
+      for (std::size_t block = taken++; block < blocks; block = taken++) {
+        const std::span rest = lines.subspan(block * kLinesOfBlock);
+        text.clear();
+        spell(rest.first(std::min(rest.size(), kLinesOfBlock)), stacks, labels, text);
+        std::unique_lock lock(mutex);
+        turn_ended.wait(lock, [&] { return written >= block; });
+        if (written > block) return;
+        out.write({text.data(), text.size()});
+        ++written;
+        turn_ended.notify_all();
+      }
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      written = blocks;  // Ends the other's wait.
+      turn_ended.notify_all();
+      throw;
+    }
+  };
+  std::future<void> helper = std::async(work);
+  work();
+  helper.get();
 }
 
 }  // namespace
@@ -125,16 +190,14 @@ void writeCollapsed(const Selection& selection, const CollapsedOptions& options,
       options.weight == Weight::Intervals && !is_exact ? weightOfOneCount(selection) : 1;
   divideFairly(counts, weight_of_one);
 
+  std::vector<CountedLine> counted;
+  counted.reserve(lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
     // The stack was rounded down, or it is the waiting of a call, which is no call.
     if (counts[i] == 0 && (weight_of_one > 1 || is_exact)) continue;
-    const Stack stack = stacks[lines[i].first];
-    out.write(labels[lines[i].second]);
-    for (const FrameId frame : stack.first(stack.size() - 1)) out.write(labels[labels[frame]]);
-    const std::string_view leaf = labels[labels[stack.back()]];
-    out.write(leaf.substr(0, leaf.size() - 1));
-    out.print(" {}\n", counts[i]);
+    counted.push_back({lines[i].first, lines[i].second, counts[i]});
   }
+  writeLines(counted, stacks, labels, out);
 }
 
 }  // namespace jloupe::tool

@@ -37,7 +37,12 @@ Output::Output(int descriptor, std::string name)
       width_(widthOf(descriptor)) {}
 
 void Output::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
+  writeThrough(buffer_);
+  buffer_.clear();
+}
+
+void Output::writeThrough(std::string_view bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t count = ::write(descriptor_, rest.data(), rest.size());
     if (count >= 0) {
       rest.remove_prefix(static_cast<std::size_t>(count));
@@ -48,7 +53,6 @@ void Output::flush() {
                     error == ENOSPC ? "Free some space, or write to another disk." : "");
     }
   }
-  buffer_.clear();
 }
 
 std::string Output::styled(std::string_view style, std::string_view text) const {

@@ -21,8 +21,9 @@ class Output {
   Output(int descriptor, std::string name);
 
   void write(std::string_view bytes) {
+    if (buffer_.size() + bytes.size() >= kBufferSize) flush();
+    if (bytes.size() >= kBufferSize) return writeThrough(bytes);
     buffer_ += bytes;
-    if (buffer_.size() >= kBufferSize) flush();
   }
 
   template <typename... Arguments>
@@ -45,6 +46,7 @@ class Output {
  private:
   static constexpr std::size_t kBufferSize = std::size_t{1} << 17;
 
+  void writeThrough(std::string_view bytes);
   [[nodiscard]] std::string styled(std::string_view style, std::string_view text) const;
 
   int descriptor_;

@@ -42,6 +42,7 @@ std::optional<std::uint64_t> hashOfContent(const std::string& file, Extent exten
 using ChunkOutlines = std::vector<jfr_import::ChunkReader::Outline>;
 
 ChunkOutlines skimChunks(const std::string& file) {
+  if (auto sound = jfr_import::ChunkReader::skimSound(file)) return std::move(*sound);
   ChunkOutlines outlines;
   try {
     Input input(file);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory_resource>
 #include <optional>
 #include <tuple>
@@ -16,15 +17,31 @@ namespace jloupe::tool {
 struct HashedStack {
   Stack frames;
   std::size_t hash;
+};
 
-  bool operator==(const HashedStack& other) const {
-    return hash == other.hash && std::ranges::equal(frames, other.frames);
-  }
+// Finds the stack that an equal one would most likely be, without reading its frames.
+struct HashAlone {
+  std::size_t hash;
 };
 
 struct StoredHash {
-  std::size_t operator()(const HashedStack& stack) const { return stack.hash; }
+  using is_transparent = void;
+  std::size_t operator()(const auto& stack) const { return stack.hash; }
 };
+
+struct SameStack {
+  using is_transparent = void;
+  bool operator()(const HashedStack& a, const HashedStack& b) const {
+    return a.hash == b.hash && a.frames.size() == b.frames.size() &&
+           std::memcmp(a.frames.data(), b.frames.data(), a.frames.size_bytes()) == 0;
+  }
+  bool operator()(const HashedStack& a, HashAlone b) const { return a.hash == b.hash; }
+};
+
+static HashedStack hashed(Stack stack) {
+  return {stack, absl::Hash<absl::string_view>()(absl::string_view(
+                     reinterpret_cast<const char*>(stack.data()), stack.size_bytes()))};
+}
 
 std::string_view kindName(FrameKind kind) {
   constexpr std::array<std::string_view, kFrameKindCount> kNames = {
@@ -37,7 +54,7 @@ struct Stacks::Index {
   std::pmr::monotonic_buffer_resource arena;
   absl::flat_hash_map<std::string_view, MethodId> methods;
   absl::flat_hash_map<std::tuple<MethodId, std::int32_t, FrameKind, std::uint64_t>, FrameId> frames;
-  absl::flat_hash_map<HashedStack, StackId, StoredHash> stacks;
+  absl::flat_hash_map<HashedStack, StackId, StoredHash, SameStack> stacks;
 
   // Most stacks get one leaf at most. Each has room for it after its frames, which saves a copy.
   std::vector<std::optional<StackId>> with_first_leaf;
@@ -49,6 +66,14 @@ struct Stacks::Index {
     auto* copy = static_cast<T*>(arena.allocate(items.size_bytes() + sizeof(T), alignof(T)));
     std::ranges::copy(items, copy);
     return {copy, items.size()};
+  }
+
+  StackId intern(const HashedStack& stack, IdVector<StackId, Stack>& all) {
+    const auto keepNew = [&](const auto& construct) {
+      const Stack kept = keep(stack.frames);
+      construct(HashedStack{kept, stack.hash}, all.add(kept));
+    };
+    return stacks.lazy_emplace(stack, keepNew)->second;
   }
 };
 
@@ -93,13 +118,24 @@ FrameId Stacks::internFrame(std::string_view name, FrameKind kind) {
 }
 
 StackId Stacks::internStack(Stack stack) {
-  const std::size_t hash = absl::Hash<absl::string_view>()(
-      absl::string_view(reinterpret_cast<const char*>(stack.data()), stack.size_bytes()));
-  const auto keepNew = [&](const auto& construct) {
-    const Stack kept = index_->keep(stack);
-    construct(HashedStack{kept, hash}, stacks_.add(kept));
-  };
-  return index_->stacks.lazy_emplace({stack, hash}, keepNew)->second;
+  return index_->intern(hashed(stack), stacks_);
+}
+
+void Stacks::internStacks(std::span<const Stack> stacks, std::span<StackId> ids) {
+  constexpr std::size_t kFramesOfCacheLine = 64 / sizeof(FrameId);
+  std::vector<HashedStack> batch;
+  batch.reserve(stacks.size());
+  for (const Stack stack : stacks) index_->stacks.prefetch(batch.emplace_back(hashed(stack)));
+  for (const HashedStack& stack : batch) {
+    const auto likely = index_->stacks.find(HashAlone{stack.hash});
+    if (likely == index_->stacks.end()) continue;
+    const Stack frames = likely->first.frames;
+    for (std::size_t i = 0; i < frames.size(); i += kFramesOfCacheLine) {
+      __builtin_prefetch(&frames[i]);
+    }
+    __builtin_prefetch(&frames.back());
+  }
+  for (std::size_t i = 0; i < batch.size(); ++i) ids[i] = index_->intern(batch[i], stacks_);
 }
 
 void Stacks::addLeaf(StackId stack, FrameId leaf) {

@@ -60,6 +60,8 @@ class Stacks {
   FrameId internFrame(Frame frame);
   FrameId internFrame(std::string_view name, FrameKind kind);  // Without a line.
   StackId internStack(Stack stack);
+  // Quicker for a few dozen at once, whose waits for memory then overlap.
+  void internStacks(std::span<const Stack> stacks, std::span<StackId> ids);
   // Gives a frame another method in all its stacks.
   void moveFrame(FrameId id, MethodId method);
 

@@ -73,7 +73,7 @@ void Pusher::pushFile(const std::string& file, const Receipts& receipts) {
   }
   std::optional<Profile> profile;
   try {
-    profile.emplace(loadProfile({&file, 1}, nullptr, {}, {.needs_instructions = false}));
+    profile.emplace(loadProfile({&file, 1}, nullptr, {}, {}, {.needs = {.instructions = false}}));
   } catch (const Failure& failure) {
     report_.problems.push_back(failure);
     if (access(file.c_str(), R_OK) == 0)

@@ -297,7 +297,7 @@ TEST_F(OtherEventsOf, APageDropsAWholeLabelThatHasTooManyValues) {
   save();
   const auto samplesWith = [&](const char* key, const char* value, Detail detail) {
     const Profile profile =
-        loadMerged(std::vector{path("profile.jfr")}, {}, {.event = "shop.Order"}, detail);
+        loadMerged(std::vector{path("profile.jfr")}, {}, {.event = "shop.Order"}, {.detail = detail});
     return Selection(profile, {.event = "shop.Order", .labels = {{key, {value}}}}).total().samples;
   };
   EXPECT_EQ(samplesWith("number", "*", Detail::Timeline), 0);

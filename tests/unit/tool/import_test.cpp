@@ -5,6 +5,7 @@
 #include "tool/analysis/tables/tree.h"
 #include "tool/import/jfr/format/cursor.h"
 #include "tool/import/jfr/rewriter.h"
+#include "tool/import/jfr/stacks/frame_cache.h"
 #include "tool/import/load.h"
 #include "tool/profile/errors.h"
 #include "unit/tool/support.h"
@@ -27,6 +28,48 @@ TEST(Cursor, ReadsAndSkipsVarintsOfEveryLength) {
     skipping.skipVarints(values.size());
     ASSERT_EQ(skipping.rest(), "\x81 what follows");
   }
+}
+
+TEST(FrameCache, FramesWithNumbersOfEveryLengthAreReadAsWritten) {
+  using namespace jfr_import;
+  Type type{.encoding = Encoding::Struct, .only_varints = true};
+  for (const char* name : {"method", "lineNumber", "bytecodeIndex", "type"}) {
+    type.fields.push_back({.name = name, .encoding = Encoding::Varint});
+  }
+  std::mt19937_64 random(1);
+  const auto number = [&] { return random() >> (random() % 3 == 0 ? random() % 64 : 61); };
+  for (const bool keeps_lines : {true, false}) {
+    FrameCache cache(type, keeps_lines);
+    for (int round = 0; round < 500; ++round) {
+      std::vector<std::array<std::uint64_t, 4>> frames(random() % 40);
+      std::string bytes = varint(frames.size());
+      for (auto& frame : frames) {
+        for (std::uint64_t& field : frame) bytes += varint(field = number());
+      }
+      std::vector<std::uint32_t> numbers;
+      cache.read(Cursor(bytes), numbers);
+      ASSERT_EQ(numbers.size(), frames.size());
+      for (std::size_t i = 0; i < frames.size(); ++i) {
+        const auto line = static_cast<std::int32_t>(keeps_lines ? frames[i][1] : 0);
+        ASSERT_THAT(cache.frames().at(numbers[i]), FieldsAre(frames[i][0], line, frames[i][3]));
+      }
+    }
+  }
+}
+
+TEST_F(Import, CollapsedStacksOfManyBlocksAreWholeAndAFailedWriteEndsThem) {
+  Chunk chunk;
+  std::string expected;
+  for (int i = 0; i < 3000; ++i) {
+    const std::string stack = "App.main;App." + std::string(200, 'x') + std::to_string(i);
+    chunk.sample(i * kMillisecond, "main", stack);
+    expected += stack + " 1\n";
+  }
+  write("many.jfr", chunk.finish());
+  EXPECT_TRUE(shell("jloupe convert many.jfr -o -").out == expected);
+  const Outcome limited = shell("ulimit -f 300; jloupe convert many.jfr -o x.collapsed");
+  EXPECT_EQ(limited.status, 1);
+  EXPECT_THAT(limited.err, HasSubstr("cannot write x.collapsed"));
 }
 
 TEST_F(Import, ASampleHasItsTimeWeightAndAddress) {

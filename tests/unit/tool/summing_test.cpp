@@ -68,7 +68,7 @@ TEST_F(ManyFiles, SumsGiveTheSameNumbersAsSamplesUnderEveryFilter) {
                                                   {.from = 12'345ms, .to = 67'890ms}}) {
     ASSERT_GT(Selection(exact, filter).total().samples, 100);
     for (const Detail detail : {Detail::Stacks, Detail::Threads, Detail::Timeline}) {
-      EXPECT_EQ(talliesOf(loadMerged(paths_, {}, filter, detail), filter),
+      EXPECT_EQ(talliesOf(loadMerged(paths_, {}, filter, {.detail = detail}), filter),
                 talliesOf(exact, filter));
     }
     EXPECT_EQ(talliesOf(loadTimeline(filter, {.timeline_samples = 100}), filter),
@@ -78,14 +78,14 @@ TEST_F(ManyFiles, SumsGiveTheSameNumbersAsSamplesUnderEveryFilter) {
 
 TEST_F(ManyFiles, OnlyWhatTheOutputTellsApartIsKept) {
   const auto kept = [&](Detail detail) {
-    return loadMerged(paths_, {}, {}, detail).tracks.at(0).samples.size();
+    return loadMerged(paths_, {}, {}, {.detail = detail}).tracks.at(0).samples.size();
   };
   EXPECT_EQ(kept(Detail::Stacks), 2 * 3);
   EXPECT_LE(kept(Detail::Threads), kFiles * 2 * 3);
   EXPECT_EQ(kept(Detail::Timeline), kFiles * kSamplesEach);
   EXPECT_EQ(kept(Detail::Samples), kFiles * kSamplesEach);
 
-  const Profile by_thread = loadMerged(paths_, {}, {}, Detail::Threads);
+  const Profile by_thread = loadMerged(paths_, {}, {}, {.detail = Detail::Threads});
   const Filter one_process{.processes = {"103"}};
   EXPECT_EQ(stacksOf(by_thread, one_process), stacksOf(loadProfile(paths_), one_process));
 }

@@ -36,12 +36,12 @@ export async function loadSamples(event: number, threadCount: number): Promise<S
     starts,
     time,
     stack: input.fill(new Int32Array(size)),
-    weight: input.fill(new Float64Array(size)),
-    records: input.fill(new Float64Array(size)),
     instruction: input.fill(new Int32Array(size)),
-    labels: input.fill(new Int32Array(size)),
-    traits: input.fill(new Uint8Array(size)),
-    span: input.fill(new Int32Array(size)),
+    weight: input.fillRuns(new Float64Array(size)),
+    records: input.fillRuns(new Float64Array(size)),
+    labels: input.fillRuns(new Int32Array(size)),
+    traits: input.fillRuns(new Uint8Array(size)),
+    span: input.fillRuns(new Int32Array(size)),
   };
 }
 

@@ -9,7 +9,7 @@ function unpack(name: string): Response {
   element.remove();
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
 export async function readJson<T>(name: string): Promise<T> {
@@ -19,6 +19,8 @@ export async function readJson<T>(name: string): Promise<T> {
 export async function readVarints(name: string): Promise<Varints> {
   return new Varints(new Uint8Array(await unpack(name).arrayBuffer()));
 }
+
+type Column = Uint8Array | Int32Array | Float64Array;
 
 /** Unsigned numbers of 7 bits a byte, the lowest first. */
 export class Varints {
@@ -36,8 +38,19 @@ export class Varints {
     return value;
   }
 
-  fill<Column extends Uint8Array | Int32Array | Float64Array>(column: Column): Column {
+  fill<Filled extends Column>(column: Filled): Filled {
     for (let i = 0; i < column.length; i++) column[i] = this.next();
+    return column;
+  }
+
+  /** Each run is a value, and how often it repeats. The column starts as zeros. */
+  fillRuns<Filled extends Column>(column: Filled): Filled {
+    for (let start = 0; start < column.length; ) {
+      const value = this.next();
+      const end = start + 1 + this.next();
+      if (value !== 0) column.fill(value, start, end);
+      start = end;
+    }
     return column;
   }
 }

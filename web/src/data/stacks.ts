@@ -1,4 +1,4 @@
-import { type Frames, makeForest, type Shape } from "../model/forest";
+import type { Frames, Shape } from "../model/forest";
 import { learnNames } from "../text/names";
 import type { Names } from "./payload";
 import { readJson, readVarints, type Varints } from "./sections";
@@ -28,22 +28,34 @@ function decodeFrames(input: Varints, names: Names): Frames {
 }
 
 /** Each stack drops some frames from the one before it, and adds some. */
-export async function loadStacks(): Promise<Stacks> {
-  const [input, names] = await Promise.all([readVarints("stacks"), readJson<Names>("names")]);
-  const frames = decodeFrames(input, names);
+function decodeShape(input: Varints, frames: Frames): Shape {
   const nodeOf = new Int32Array(input.next());
   const parent = new Int32Array(input.next());
   const frame = new Int32Array(parent.length);
-  for (let stack = 0, leaf = -1, count = 0; stack < nodeOf.length; stack++) {
-    for (let dropped = input.next(); dropped > 0; dropped--) leaf = parent[leaf];
-    for (let added = input.next(); added > 0; added--) {
-      parent[count] = leaf;
-      frame[count] = input.next();
-      leaf = count++;
+  const end = new Int32Array(parent.length);
+  const path: number[] = [];
+  const addStack = (first: number): number => {
+    for (let dropped = input.next(); dropped > 0; dropped--) end[path.pop() ?? 0] = first;
+    const last = first + input.next();
+    for (let node = first, above = path[path.length - 1] ?? -1; node < last; above = node++) {
+      parent[node] = above;
+      frame[node] = input.next();
+      path.push(node);
     }
-    nodeOf[stack] = leaf;
+    return last;
+  };
+  for (let stack = 0, count = 0; stack < nodeOf.length; stack++) {
+    count = addStack(count);
+    nodeOf[stack] = path[path.length - 1];
   }
+  for (const node of path) end[node] = end.length;
+  return { forest: { frames, parent, frame, end }, nodeOf };
+}
+
+export async function loadStacks(): Promise<Stacks> {
+  const [input, names] = await Promise.all([readVarints("stacks"), readJson<Names>("names")]);
+  const shape = decodeShape(input, decodeFrames(input, names));
   const methodsByName = new Map(names.methods.map((name, method) => [name, method]));
   learnNames(names, methodsByName);
-  return { forest: makeForest(frames, parent, frame), nodeOf, names, methodsByName };
+  return { ...shape, names, methodsByName };
 }

@@ -36,17 +36,24 @@ function findWork(analysis: Analysis, own: number[]): { sums: Sums; idle: IdleTi
   return { sums: sumStacks(analysis.shape, byStack), idle };
 }
 
+/** The JVM's threads have few of the samples, so taking them away is quicker than adding the rest. */
+function sumWithout(analysis: Analysis, threads: number[]): Sums {
+  const all = analysis.selection.byStack;
+  const { byStack } = analysis.selectOn(threads, false);
+  for (let stack = 0; stack < all.length; stack++) byStack[stack] = all[stack] - byStack[stack];
+  return sumStacks(analysis.shape, byStack);
+}
+
 function findHottest(analysis: Analysis): Hottest {
-  const { report, event, selection, shape } = analysis;
+  const { report, event, selection } = analysis;
   const facts = report.frameFacts;
   const busy = analysis.threads.filter((thread) => selection.listedByThread[thread] > 0);
   const own = busy.filter((thread) => report.threads[thread].role === "application");
   const hasStates = event.states.length > 0;
   const work = hasStates ? findWork(analysis, own) : undefined;
   const isPart = own.length > 0 && own.length < busy.length;
-  const sums =
-    work?.sums ??
-    (isPart ? sumStacks(shape, analysis.selectOn(own, false).byStack) : analysis.sums);
+  const others = busy.filter((thread) => report.threads[thread].role !== "application");
+  const sums = work?.sums ?? (isPart ? sumWithout(analysis, others) : analysis.sums);
 
   // Each wait would end in the same system call.
   const shown = hasStates

@@ -63,12 +63,18 @@ export function samplesWithLabels(
   );
 }
 
+function labelSetsOf(report: Report, { labels }: Samples): Label[][] {
+  const isUsed = new Uint8Array(report.labelSets.length);
+  for (let i = 0; i < labels.length; i++) isUsed[labels[i]] = 1;
+  return report.labelSets.filter((_, set) => isUsed[set] === 1);
+}
+
 /** The keys that some of the samples have, in alphabetical order. */
 export function labelKeys(report: Report, samples: Samples): string[] {
   const { starts } = samples;
   const sets = [
     ...report.threads.filter((_, t) => starts[t + 1] > starts[t]).map(({ labels }) => labels),
-    ...Array.from(new Set(samples.labels), (set) => report.labelSets[set]),
+    ...labelSetsOf(report, samples),
   ];
   return [...new Set(sets.flat().map(([key]) => key))].sort();
 }
@@ -77,7 +83,7 @@ export type FieldValues = [key: string, values: [value: string, weight: number][
 
 /** As labelValues(), for each key that the samples have themselves and not from their threads. */
 export function fieldValues(report: Report, filter: SampleFilter): FieldValues[] {
-  const sets = Array.from(new Set(filter.samples.labels), (set) => report.labelSets[set]);
+  const sets = labelSetsOf(report, filter.samples);
   return [...new Set(sets.flat().map(([key]) => key))]
     .sort()
     .map((key): FieldValues => [key, labelValues(report, filter, key)])
@@ -91,8 +97,9 @@ export function labelValues(report: Report, filter: SampleFilter, key: string): 
   const sums = new Map<string, number>();
   for (const thread of filter.threads) {
     for (let i = samples.starts[thread]; i < samples.starts[thread + 1]; i++) {
-      const value = passes(filter, i) ? valueOf(thread, i) : undefined;
-      if (value !== undefined) sums.set(value, (sums.get(value) ?? 0) + samples.weight[i]);
+      const value = valueOf(thread, i);
+      if (value === undefined || !passes(filter, i)) continue;
+      sums.set(value, (sums.get(value) ?? 0) + samples.weight[i]);
     }
   }
   return [...sums].sort((a, b) => b[1] - a[1]);

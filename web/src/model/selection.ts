@@ -57,32 +57,35 @@ export function select(
   const listedByThread = new Int32Array(byThread.length);
   const idleByThread = new Float64Array(byThread.length);
   const [broken, truncated] = [0, 1].map(() => ({ value: 0, count: 0 }));
-  let count = 0;
+  const countByThread = new Float64Array(byThread.length);
   let presenceByStack: Uint8Array | undefined;
+  // A function of its own is compiled once, where a loop in here would be again at each new branch.
+  const add = (thread: number, isUnlisted: boolean, i: number): void => {
+    const own = shape.uncounted?.[stack[i]] ? 0 : records[i];
+    byThread[thread] += weight[i];
+    countByThread[thread] += own;
+    if (traits[i] & (SAMPLE.broken | SAMPLE.truncated)) {
+      const faulty = traits[i] & SAMPLE.broken ? broken : truncated;
+      faulty.value += weight[i];
+      faulty.count += own;
+    }
+    if (traits[i] & SAMPLE.idle) idleByThread[thread] += weight[i];
+    if (isUnlisted || (unlisted.isIdleTime && traits[i] & SAMPLE.idle)) return;
+    listedByThread[thread]++;
+    byStack[stack[i]] += weight[i];
+    recordsByStack[stack[i]] += own;
+    byInstruction[instruction[i]] += weight[i];
+    if (weight[i] === 0) (presenceByStack ??= new Uint8Array(byStack.length))[stack[i]] = 1;
+  };
   for (const thread of filter.threads) {
     const isUnlisted = unlisted.threads.has(thread);
     for (let i = starts[thread]; i < starts[thread + 1]; i++) {
-      if (!passes(filter, i)) continue;
-      const own = shape.uncounted?.[stack[i]] ? 0 : records[i];
-      byThread[thread] += weight[i];
-      count += own;
-      if (traits[i] & (SAMPLE.broken | SAMPLE.truncated)) {
-        const faulty = traits[i] & SAMPLE.broken ? broken : truncated;
-        faulty.value += weight[i];
-        faulty.count += own;
-      }
-      if (traits[i] & SAMPLE.idle) idleByThread[thread] += weight[i];
-      if (isUnlisted || (unlisted.isIdleTime && traits[i] & SAMPLE.idle)) continue;
-      listedByThread[thread]++;
-      byStack[stack[i]] += weight[i];
-      recordsByStack[stack[i]] += own;
-      byInstruction[instruction[i]] += weight[i];
-      if (weight[i] === 0) (presenceByStack ??= new Uint8Array(byStack.length))[stack[i]] = 1;
+      if (passes(filter, i)) add(thread, isUnlisted, i);
     }
   }
   return {
     value: byThread.reduce((sum, part) => sum + part, 0),
-    count,
+    count: countByThread.reduce((sum, part) => sum + part, 0),
     byStack,
     recordsByStack,
     presenceByStack: presenceByStack?.map((flag, at) => (byStack[at] > 0 ? 1 : flag)),

@@ -16,6 +16,8 @@ final class Uploader {
   private final Configuration hadoop;
   private final Path folder;
   private final String prefix;
+  private int copies;
+  private Path partialCopy;
 
   Uploader(File spool, Configuration hadoop, Path folder, String prefix) {
     this.spool = spool;
@@ -34,22 +36,32 @@ final class Uploader {
     Arrays.sort(files,
         Comparator.comparingLong(file -> Long.parseLong(file.getName().replace(".jfr", ""))));
     for (int i = 0; i < files.length; i++) {
-      copy(files[i]);
-      if (hasEnded || i + 1 < files.length)
+      boolean isFinished = hasEnded || i + 1 < files.length;
+      copy(files[i], isFinished);
+      if (isFinished)
         Files.delete(files[i].toPath());
     }
   }
 
-  /** Readers pass over a name with a dot first, so none meets half a copy. */
-  private void copy(File file) throws IOException {
+  /**
+   * Readers pass over a name with a dot first, so none meets half a copy. HDFS and S3 cannot
+   * replace a file, so each copy has a new name, and the one before goes last. Readers count what
+   * both hold once.
+   */
+  private void copy(File file, boolean isFinished) throws IOException {
     FileSystem system = folder.getFileSystem(hadoop);
-    Path target = new Path(folder, prefix + "-" + file.getName());
-    Path draft = new Path(folder, "." + target.getName());
+    String ending = isFinished ? ".jfr" : ".part" + ++copies + ".jfr";
+    Path target = new Path(folder, prefix + "-" + file.getName().replace(".jfr", ending));
+    Path draft = new Path(folder, "." + prefix + "-" + file.getName());
     try (OutputStream out = system.create(draft, true)) {
       Files.copy(file.toPath(), out);
     }
-    system.delete(target, false); // HDFS and S3 rename to no name that is taken.
+    system.delete(target, false); // An attempt that failed later may have left it.
     if (!system.rename(draft, target))
       throw new IOException("cannot rename " + draft);
+    Path outdated = partialCopy;
+    partialCopy = isFinished ? null : target;
+    if (outdated != null)
+      system.delete(outdated, false);
   }
 }

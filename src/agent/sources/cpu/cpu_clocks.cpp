@@ -26,7 +26,7 @@ CpuClocks::CpuClocks(const AgentOptions& options, const ThreadLayout& layout,
       short_threads_(interval_, kernelTick()),
       random_(options, layout, threads, stacks.libraries()) {}
 
-void CpuClocks::start() {
+void CpuClocks::start(bool is_starting) {
   if (!random_.start()) {
     warnings_.add("tick-clock",
                   "cannot start a thread, so CPU is sampled only at the kernel's tick, which can "
@@ -34,8 +34,17 @@ void CpuClocks::start() {
     useClock(ClockChoice::Timer);
     return;
   }
+  puts_off_perf_ = is_starting && !options_.clock;
   if (!options_.clock) useClock(chooseClock(options_, warnings_));
   avoidForeignCode();  // Some may have been loaded during the choice.
+}
+
+void CpuClocks::endStartUp() {
+  if (!puts_off_perf_) return;
+  threads_.whileLocked([&] {
+    puts_off_perf_ = false;
+    if (usesPerf(clock_)) threads_.rearmAll();
+  });
 }
 
 void CpuClocks::avoidForeignCode() {
@@ -48,7 +57,9 @@ void CpuClocks::avoidForeignCode() {
 bool CpuClocks::useClock(ClockChoice clock) {
   bool is_used = false;
   threads_.whileLocked([&] {
-    if (clock_.exchange(clock) != clock) threads_.rearmAll();
+    const ClockChoice before = armedClock();
+    clock_ = clock;
+    if (armedClock() != before) threads_.rearmAll();
     is_used = true;
   });
   return is_used;
@@ -67,7 +78,7 @@ void CpuClocks::reviewTimers() {
 void CpuClocks::prepare(const Arming& arming) {
   const bool skips_sample = short_threads_.takeTurnToWait();
   // A thread that blocks the signal would keep a short first period for ever.
-  const bool waits = skips_sample || (!arming.is_announced && usesPerf(clock_) &&
+  const bool waits = skips_sample || (!arming.is_announced && usesPerf(armedClock()) &&
                                       mayBlockSignal(arming.thread, arming.signal));
   ThreadClock& own = clocks_[arming.slot];
   own.request = {.thread = arming.thread,
@@ -76,9 +87,10 @@ void CpuClocks::prepare(const Arming& arming) {
                  .phase = waits ? 0 : arming.phase,
                  .slot = arming.slot};
   own.intervals_owed = 0;
+  own.runs = {};
 
   std::optional<Meter> meter;
-  if (usesPerf(clock_)) meter = openPerfMeter(own.request);
+  if (usesPerf(armedClock())) meter = openPerfMeter(own.request);
   if (clock_ == ClockChoice::Timer) meter = openTimerMeter(own.request);
   if (meter) {
     own.meter = *meter;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "agent/sources/capture/stack_taker.h"
+#include "agent/sources/cpu/perf_runs.h"
 #include "agent/sources/cpu/random/random_clock.h"
 #include "agent/sources/cpu/short_threads.h"
 #include "agent/threads/thread_clock.h"
@@ -29,8 +30,10 @@ class CpuClocks final : public ThreadListener {
 
   [[nodiscard]] ClockChoice clock() const { return clock_; }
 
-  // Asks the kernel for the best clock, which may take a while.
-  void start();
+  // Asks the kernel for the best clock, which may take a while. A JVM that `is_starting` makes
+  // dozens of threads, and a perf clock for each would slow it. So they get `random` at first.
+  void start(bool is_starting);
+  void endStartUp();
   // After the registry has stopped.
   void stop() { random_.stop(); }
   // Leaves a clock that could interrupt the system calls of native code that is not the JDK's.
@@ -43,6 +46,7 @@ class CpuClocks final : public ThreadListener {
  private:
   struct ThreadClock {
     Meter meter;
+    PerfRuns runs;
     ClockRequest request;
     std::int64_t intervals_owed;  // From signals that were let pass.
     Nanos rest_until;
@@ -54,12 +58,15 @@ class CpuClocks final : public ThreadListener {
   void threadEnded(std::uint32_t slot) override;
   void onSignal(const Interruption& at) override;
 
+  [[nodiscard]] ClockChoice armedClock() const {
+    return puts_off_perf_ && usesPerf(clock_) ? ClockChoice::Random : clock_.load();
+  }
   bool useClock(ClockChoice clock);
   std::optional<Meter> openTimerMeter(const ClockRequest& request);
   std::optional<Meter> openPerfMeter(const ClockRequest& request);
   void addUnseenSystemTime(pid_t thread, std::uint32_t slot);
-  std::int64_t countIntervals(Meter& meter, const Interruption& at);
-  std::int64_t countPerfIntervals(Meter& meter) const;
+  std::int64_t countIntervals(ThreadClock& own, const Interruption& at);
+  std::int64_t countPerfIntervals(Meter& meter, PerfRuns& runs) const;
   std::int64_t countPerfUserIntervals(const Meter& meter) const;
   [[nodiscard]] std::int64_t weightOf(std::int64_t intervals) const {
     return intervals * interval_.count();
@@ -73,6 +80,7 @@ class CpuClocks final : public ThreadListener {
   const EventId event_;
 
   std::atomic<ClockChoice> clock_;
+  std::atomic<bool> puts_off_perf_{false};
   PerThread<ThreadClock> clocks_;
   ShortThreads short_threads_;
   RandomClock random_;

@@ -19,7 +19,7 @@ void setPerfPeriod(const Meter& meter, Nanos period) {
 void CpuClocks::onSignal(const Interruption& at) {
   ThreadClock& own = clocks_[at.slot];
   Meter& meter = own.meter;
-  const std::int64_t intervals = countIntervals(meter, at);
+  const std::int64_t intervals = countIntervals(own, at);
   if (intervals <= 0) return;
   meter.intervals += intervals;
   const Nanos now = monotonicNow();
@@ -46,7 +46,8 @@ void CpuClocks::onSignal(const Interruption& at) {
 }
 
 // Signals merge while a thread is in the kernel, so one may stand for many intervals.
-std::int64_t CpuClocks::countIntervals(Meter& meter, const Interruption& at) {
+std::int64_t CpuClocks::countIntervals(ThreadClock& own, const Interruption& at) {
+  Meter& meter = own.meter;
   const siginfo_t& info = at.info;
   if (meter.clock == ClockChoice::Random) return random_.takeOwed(at);
   if (meter.clock == ClockChoice::Timer) {
@@ -55,14 +56,20 @@ std::int64_t CpuClocks::countIntervals(Meter& meter, const Interruption& at) {
                     meter.intervals == 0 ? meter.first_intervals : 0);
   }
   if (info.si_code != POLL_IN || info.si_fd != meter.handle) return 0;
-  return meter.clock == ClockChoice::Perf ? countPerfIntervals(meter)
+  return meter.clock == ClockChoice::Perf ? countPerfIntervals(meter, own.runs)
                                           : countPerfUserIntervals(meter);
 }
 
 // Each interval of the thread's CPU time has its sample at a random point, so that the clock locks
 // onto no period of the program's.
-std::int64_t CpuClocks::countPerfIntervals(Meter& meter) const {
+std::int64_t CpuClocks::countPerfIntervals(Meter& meter, PerfRuns& runs) const {
   const Nanos cpu_time = readClock(CLOCK_THREAD_CPUTIME_ID);
+  if (PerfRuns::serves(interval_, meter.intervals)) {
+    const Nanos unsampled = cpu_time - meter.origin - meter.intervals * interval_;
+    const PerfRuns::Turn turn = runs.onSignal(cpu_time, unsampled, interval_);
+    if (turn.new_period) setPerfPeriod(meter, *turn.new_period);
+    return turn.intervals;
+  }
   std::int64_t intervals = 0;
   // The perf clock runs ahead while a hypervisor has taken the CPU.
   if (cpu_time >= meter.due - interval_ / 2) {

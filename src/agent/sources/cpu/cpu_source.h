@@ -18,9 +18,10 @@ class CpuSource final : public Source {
                 context.warnings, addStream(kCpuEvent)) {}
 
   ThreadListener* threadListener() override { return &clocks_; }
-  void writerStarted() override { clocks_.start(); }
+  void writerStarted() override { clocks_.start(context().env == nullptr); }
   void tick() override {
     clocks_.avoidForeignCode();
+    clocks_.endStartUp();
     clocks_.reviewTimers();
   }
   void stop() override { clocks_.stop(); }

@@ -28,7 +28,7 @@ ClassCounts::Slot& ClassCounts::slotOf(std::uint32_t class_hash) {
 // It varies by chance, so that lines that take turns are recorded alike.
 std::optional<std::int64_t> ClassCounts::admit(std::uint32_t class_hash, Nanos now) {
   constexpr std::int64_t kAllRecorded = 200;
-  constexpr std::int64_t kRecordsOfDoubling = 1500;
+  constexpr std::int64_t kRecordsOfDoubling = 3000;
   Slot& slot = slotOf(class_hash);
   const std::int64_t made = slot.made.add(1, now);
   if (++slot.unrecorded < slot.gap && made > 1) return std::nullopt;

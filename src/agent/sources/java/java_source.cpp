@@ -61,10 +61,14 @@ SpanId JavaSource::markSpanOfCaller() const {
   return slot == nullptr ? SpanId::None : context().stacks.markSpanOf(*slot, currentVmThread());
 }
 
-void JavaSource::watch(Look look) {
+void JavaSource::watch(Look look, Nanos delay) {
   static constexpr const char* kName = "jloupe watcher";
-  const bool has_thread = watcher_.start(kName, [this, look = std::move(look)] {
+  const bool has_thread = watcher_.start(kName, [this, delay, look = std::move(look)] {
     const ThreadRegistry::OwnThreadScope scope(context().threads);
+    if (delay > Nanos(0)) {
+      doorbell_.wait(delay);
+      if (!is_started_ || jvm_state_ != JvmState::Running) return;
+    }
     asJavaThread(context().jvm.vm(), kName, [&](JNIEnv* env) {
       has_joined_.ring();
       while (is_started_) doorbell_.wait(look(env, false));
@@ -72,7 +76,7 @@ void JavaSource::watch(Look look) {
     });
     has_joined_.ring();
   });
-  if (has_thread) has_joined_.wait(std::chrono::seconds(1));
+  if (has_thread && delay == Nanos(0)) has_joined_.wait(std::chrono::seconds(1));
 }
 
 void JavaSource::watchClosely(JavaAction look) {

@@ -42,7 +42,8 @@ class JavaSource : public Source {
   // Runs `look` again and again on a Java thread of the profiler's, and returns once that has
   // joined the JVM. `look` gives the time to rest, and is told when it is the last one.
   using Look = std::function<Nanos(JNIEnv*, bool is_last)>;
-  void watch(Look look);
+  // With a `delay` it returns at once, and a recording that ends sooner gets no look.
+  void watch(Look look, Nanos delay = {});
   // The same, as often as 1/200 of a core allows.
   void watchClosely(JavaAction look);
 

@@ -31,6 +31,8 @@ class VirtualWaits {
     return wait ? std::optional(wait.mapped()) : std::nullopt;
   }
 
+  [[nodiscard]] bool isEmpty() const { return is_empty_; }
+
   void clear() {
     const std::scoped_lock lock(mutex_);
     starts_ = {};
@@ -199,6 +201,7 @@ void onUnmount(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
 
 void onMount(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
   whileOn([&](State& shared) {
+    if (shared.virtual_waits.isEmpty()) return;
     const std::int64_t id = JavaObjects::of(env).idOf(env, thread);
     if (const auto start = shared.virtual_waits.end(id, WaitKind::Park)) {
       addPark(shared, env, thread, *start);

@@ -6,11 +6,17 @@
 
 namespace jloupe::agent {
 
+// A JVM that is starting need not wait for the watcher, unless another event could see it join.
 void MemoryWatch::startInJava(JNIEnv* /*env*/) {
-  watch([this](JNIEnv* own, bool is_last) {
-    look(own, is_last);
-    return std::chrono::seconds(1);
-  });
+  const AgentOptions& options = context().options;
+  const bool may_join_later =
+      context().env == nullptr && options.eventNames().size() == 1 && options.has(kCpuEvent);
+  watch(
+      [this](JNIEnv* own, bool is_last) {
+        look(own, is_last);
+        return std::chrono::seconds(1);
+      },
+      std::chrono::milliseconds(may_join_later ? 100 : 0));
 }
 
 // To count the pages of a large heap takes long, so that gets a thousandth of a core.

@@ -62,7 +62,8 @@ void WallSource::run() {
 
 void WallSource::sampleAll(int ticks) {
   const std::scoped_lock lock(mutex_);
-  setting_.threads.listArmed(armed_);
+  long_waits_.review(monotonicNow(), armed_.size());
+  setting_.threads.listArmed(armed_, [&](std::uint32_t slot) { return long_waits_.goesOn(slot); });
   std::erase_if(armed_,
                 [&](const auto& each) { return !context().options.samplesWallOf(each.os_id); });
   const Nanos now = monotonicNow();
@@ -72,7 +73,8 @@ void WallSource::sampleAll(int ticks) {
     std::optional<WatchedThread>& watched = watched_[thread.slot];
     if (watched && watched->id() != thread.id) watched->pushBatch();
     if (!watched || watched->id() != thread.id) watched.emplace(setting_, sender_, thread);
-    watched->sample(now, ticks);
+    if (long_waits_.goesOn(thread.slot) && watched->repeatWait(now, ticks)) continue;
+    long_waits_.noteLook(thread.slot, watched->sample(now, ticks), now);
   }
   setting_.stacks.store().countLoss(LossCause::RateLimit, setting_.event,
                                     {.samples = (ticks - 1) * armed_.size()});

@@ -7,6 +7,7 @@
 #include "agent/os/doorbell.h"
 #include "agent/os/own_thread.h"
 #include "agent/sources/source.h"
+#include "agent/sources/wall/long_waits.h"
 #include "agent/sources/wall/watched_thread.h"
 
 namespace jloupe::agent {
@@ -55,6 +56,7 @@ class WallSource final : public Source, private ThreadListener {
   StackRequest::Sender sender_;
   Nanos last_round_{};
   std::vector<ArmedThread> armed_;
+  LongWaits long_waits_{setting_.layout};
   std::vector<std::optional<WatchedThread>> watched_;  // By slot.
   std::atomic<bool> is_stopping_{false};
   Doorbell doorbell_;

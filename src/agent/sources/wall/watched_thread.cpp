@@ -7,11 +7,27 @@
 
 namespace jloupe::agent {
 
-void WatchedThread::sample(Nanos now, int ticks) {
-  constexpr int kMostTries = 4;
+Address WatchedThread::sample(Nanos now, int ticks) {
   sampled_at_ = now;
   const Nanos cpu_time = cpuTimeOf(thread_.os_id);
-  if (cpu_time == cpu_time_ && (is_signalled_ || !frames_.empty())) return repeat(now, ticks);
+  if (cpu_time != cpu_time_ || (!is_signalled_ && frames_.empty())) {
+    sampleMoved(cpu_time, ticks);
+    return 0;
+  }
+  repeat(now, ticks);
+  return hasSampleOfWait() && slot().is_java ? slot().vm_thread.load() : 0;
+}
+
+bool WatchedThread::repeatWait(Nanos now, int ticks) {
+  // The next request may wait in the same place.
+  if (!hasSampleOfWait() || span_ != SpanId::None) return false;
+  sampled_at_ = now;
+  repeat(now, ticks);
+  return true;
+}
+
+void WatchedThread::sampleMoved(Nanos cpu_time, int ticks) {
+  constexpr int kMostTries = 4;
   pushBatch();
   frames_.clear();
   is_signalled_ = false;

@@ -37,8 +37,11 @@ class WatchedThread {
 
   [[nodiscard]] ThreadId id() const { return thread_.id; }
 
-  // The sample stands for `ticks` intervals.
-  void sample(Nanos now, int ticks);
+  // The sample stands for `ticks` intervals. Returns HotSpot's object for a Java thread that has
+  // waited since its last sample, and else 0.
+  Address sample(Nanos now, int ticks);
+  // Takes it that such a thread still waits. False if there is no sample to repeat.
+  bool repeatWait(Nanos now, int ticks);
 
   // Before each round. A thread that was not sampled in the round at `last_round` has ended.
   void closeRequestIfDone(Nanos last_round);
@@ -55,8 +58,13 @@ class WatchedThread {
   [[nodiscard]] OwedTicks& owed() const { return setting_->owed[thread_.slot]; }
   [[nodiscard]] Address vmThread() const;
   [[nodiscard]] bool isOutsideJava(Address vm_thread) const;
+  [[nodiscard]] bool hasSampleOfWait() const {
+    return !frames_.empty() && batch_.state != ThreadState::Running &&
+           batch_.state != ThreadState::Runnable;
+  }
   bool isJvmsOwn(Address vm_thread);
 
+  void sampleMoved(Nanos cpu_time, int ticks);
   void repeat(Nanos now, int ticks);
   // sampleWaiting() and sampleAtAnchor() return false if the thread moved meanwhile.
   bool sampleWaiting(const TaskStatus& status, int ticks);

@@ -13,8 +13,7 @@ constexpr double kLeastChangedShare = 0.03;
 
 // A megamorphic call names an interface's method, and an inlined one some class's.
 std::string calleeKeyOf(std::string_view method) {
-  const std::string_view name = withoutParameters(method);
-  return std::string(name.substr(name.rfind('.') + 1));
+  return std::string(classAndNameOf(method).second);
 }
 
 }  // namespace

@@ -22,13 +22,6 @@ struct CallSum {
   TimeByClass in_callees{};  // By the class that declares the method.
 };
 
-// "a.B" and "run" for "a.B.run(int)".
-std::pair<std::string_view, std::string_view> classAndNameOf(std::string_view method) {
-  const std::size_t dot = withoutParameters(method).rfind('.');
-  if (dot == std::string_view::npos) return {{}, method};
-  return {method.substr(0, dot), withoutParameters(method).substr(dot + 1)};
-}
-
 // Where the receivers mostly inherit the method, the class that declares it is none of theirs.
 std::vector<ReceiverShare> receiversOf(const CallSum& sum) {
   std::uint64_t of_heirs = 0;

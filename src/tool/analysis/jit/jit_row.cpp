@@ -6,12 +6,17 @@
 
 namespace jloupe::tool {
 
+std::pair<std::string_view, std::string_view> classAndNameOf(std::string_view method) {
+  const std::size_t dot = withoutParameters(method).rfind('.');
+  if (dot == std::string_view::npos) return {{}, method};
+  return {method.substr(0, dot), withoutParameters(method).substr(dot + 1)};
+}
+
 bool concerns(const JitRow& row, const Stacks& stacks, std::span<const std::string> globs) {
   const auto matches = [&](MethodId method) { return matchesMethod(globs, stacks[method]); };
   const auto matches_target = [&](const ReceiverShare& receiver) {
-    const std::string_view callee = withoutParameters(stacks[row.decision->method]);
-    return matchesMethod(globs,
-                         receiver.type + "." + std::string(callee.substr(callee.rfind('.') + 1)));
+    const std::string_view name = classAndNameOf(stacks[row.decision->method]).second;
+    return matchesMethod(globs, receiver.type + "." + std::string(name));
   };
   return matches(row.method) || std::ranges::any_of(row.callees, matches) ||
          std::ranges::any_of(row.receivers, matches_target);

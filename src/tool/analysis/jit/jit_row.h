@@ -67,4 +67,7 @@ struct RunningFrame {
   }
 };
 
+// "a.B" and "run" for "a.B.run(int)".
+std::pair<std::string_view, std::string_view> classAndNameOf(std::string_view method);
+
 }  // namespace jloupe::tool

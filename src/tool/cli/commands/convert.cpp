@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "tool/analysis/code/native_lines.h"
 #include "tool/cli/merged_profile.h"
 #include "tool/cli/messages.h"
 #include "tool/import/load.h"
@@ -52,15 +51,13 @@ int run(const ConvertCommand& command) {
   for (const std::string& input : inputs) refuseToOverwrite(input, command.output);
 
   jfr_import::Archive archive;
-  const Detail detail = command.options.threads ? Detail::Threads : detailOf(format_of_calls);
-  LibraryFinder libraries({});
-  const auto add_lines = [&](Profile& part) {
-    if (hasNativeLines(format)) addNativeLines(part, libraries);
-  };
-  const Profile profile =
-      format.keeps_all_events
-          ? loadJoined(command.files, command.code, &archive, command.filter)
-          : loadMerged(command.files, command.code, command.filter, detail, {}, {}, add_lines);
+  const MergeRequest request{
+      .detail = command.options.threads ? Detail::Threads : detailOf(format_of_calls),
+      .needs = command.options.lines ? Needs() : needsOf(format),
+      .has_native_lines = hasNativeLines(format)};
+  const Profile profile = format.keeps_all_events
+                              ? loadJoined(command.files, command.code, &archive, command.filter)
+                              : loadMerged(command.files, command.code, command.filter, request);
   requireSamples(profile);
   const Selection selection(profile, command.filter);
   const bool has_calls = std::ranges::any_of(

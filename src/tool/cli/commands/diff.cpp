@@ -44,7 +44,7 @@ Diff compareRuns(const DiffCommand& command) {
     const auto [runs, warnings] = groupIntoRuns(side == Side::Base ? base : candidate);
     left_out.insert(left_out.end(), warnings.begin(), warnings.end());
     for (const std::vector<std::string>& files : runs) {
-      const Profile profile = loadMerged(files, {}, command.filter, Detail::Stacks);
+      const Profile profile = loadMerged(files, {}, command.filter, {.detail = Detail::Stacks});
       comparison.addRun(side, files, Selection(profile, command.filter));
     }
   }

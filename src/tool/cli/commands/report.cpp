@@ -34,16 +34,15 @@ Profile loadForView(std::span<const std::string> files, const ReportCommand& com
   if (view.detail == Detail::Events)
     return loadTimedEvents(files, command.filter, options.types, options.label_key);
   requireLibraries(command.libraries);
-  LibraryFinder libraries(command.libraries);
-  const auto add_lines = [&](Profile& part) {
-    if (view.has_native_lines) addNativeLines(part, libraries);
-  };
+  MergeRequest request{.detail = view.detail,
+                       .has_native_lines = view.has_native_lines,
+                       .libraries = command.libraries};
   if (!view.has_findings) {
-    return loadMerged(files, command.code, command.filter, view.detail, options.label_key, {},
-                      add_lines);
+    request.by_key = options.label_key;
+    return loadMerged(files, command.code, command.filter, request);
   }
-  Profile profile =
-      loadMerged(files, command.code, command.filter, view.detail, {}, kParkType, add_lines);
+  request.further_type = kParkType;
+  Profile profile = loadMerged(files, command.code, command.filter, request);
   // A type that only the rules asked for must not become the default event.
   if (command.filter.event.empty() && std::ranges::all_of(profile.tracks, &Track::is_of_jfr_type))
     profile.tracks.clear();

@@ -1,6 +1,7 @@
 #include "tool/export/html/code_table.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -26,20 +27,20 @@ struct SampledCode {
 std::vector<SampledCode> hottestCodeFirst(std::span<const Selection> selections) {
   const Profile& profile = selections.front().profile();
   std::vector<SampledCode> all(profile.code.size());
+  absl::flat_hash_set<std::pair<CodeId, std::uint32_t>> seen;
   for (const Selection& selection : selections) {
     for (const Sample* sample : selection.samples()) {
       if (sample->code == kNoCode) continue;
       SampledCode& code = all[static_cast<std::size_t>(sample->code)];
       code.id = sample->code;
       code.share += shareOf(sample->weight, selection.total().value);
-      code.offsets.push_back(sample->address - profile.code[sample->code].address);
+      const auto offset =
+          static_cast<std::uint32_t>(sample->address - profile.code[sample->code].address);
+      if (seen.emplace(sample->code, offset).second) code.offsets.push_back(offset);
     }
   }
   std::erase_if(all, [](const SampledCode& code) { return code.offsets.empty(); });
-  for (SampledCode& code : all) {
-    std::ranges::sort(code.offsets);
-    code.offsets.erase(std::ranges::unique(code.offsets).begin(), code.offsets.end());
-  }
+  for (SampledCode& code : all) std::ranges::sort(code.offsets);
   std::ranges::stable_sort(all, std::greater(), &SampledCode::share);
   return all;
 }

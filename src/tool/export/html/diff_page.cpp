@@ -35,7 +35,7 @@ void writeDiffHtml(const DiffReport& report, Output& out) {
   ids.reserve(diff.stacks.size());
   for (const StackChange& change : diff.stacks) ids.push_back(change.stack);
   html::Page page;
-  html::StackTable stacks(diff.names, ids, page);
+  html::StackTable stacks(diff.names, html::StackWalk(diff.names, ids), page);
 
   std::vector<double> base(stacks.size());
   std::vector<double> candidate(stacks.size());

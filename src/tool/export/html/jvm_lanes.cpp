@@ -14,11 +14,8 @@ nlohmann::json bytesJson(MemoryUse::Bytes bytes) {
 // A lane has fewer pixels than a long recording has readings.
 nlohmann::json memoryJsonOf(const MemoryCourse& course, Instant origin) {
   constexpr std::size_t kMostReadings = 2000;
-  const std::vector<MemoryReading> readings = course.wholeReadings();
-  const std::size_t count = std::min(readings.size(), kMostReadings);
   auto list = nlohmann::json::array();
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto& [time, use] = readings[i == 0 ? 0 : i * (readings.size() - 1) / (count - 1)];
+  for (const auto& [time, use] : course.wholeReadings(kMostReadings)) {
     auto parts = nlohmann::json::array();
     for (const MemoryPart& part : kMemoryParts) parts.push_back(bytesJson(part.of(use)));
     list.push_back({{"time", inMilliseconds(time - origin)},

@@ -1,6 +1,5 @@
 #include "tool/export/html/report_page.h"
 
-#include <future>
 #include <nlohmann/json.hpp>
 
 #include "tool/analysis/findings/findings.h"
@@ -41,6 +40,11 @@ std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinde
                                          const PageOptions& options, Output& out) {
   const Profile& profile = selection.profile();
   const std::vector<Selection> selections = selectEveryEvent(selection);
+  std::vector<StackId> sampled_stacks;
+  for (const Selection& each : selections) {
+    for (const WeightedStack& stack : each.stacks()) sampled_stacks.push_back(stack.id);
+  }
+  html::StackWalk walk(profile.stacks, sampled_stacks);
   const UsersCode users(selection);
   const std::vector<Finding> findings = findProblems(RuleInput(selection, users));
   std::vector<html::MethodLine> linked;
@@ -49,16 +53,10 @@ std::vector<const SourceFile*> writeHtml(const Selection& selection, SourceFinde
   }
   const html::SpanSections spans(selections, users);
   for (const Place& place : spans.places()) linked.push_back({place.method, place.line});
-  std::vector<StackId> sampled_stacks;
-  for (const Selection& each : selections) {
-    for (const WeightedStack& stack : each.stacks()) sampled_stacks.push_back(stack.id);
-  }
 
-  // Both only read the profile. Later steps may add to its stacks.
-  auto pending = std::async([&] { return overviewsOf(selections, users); });
+  const std::vector<Overview> overviews = overviewsOf(selections, users);
   html::Page page;
-  html::StackTable stacks(profile.stacks, sampled_stacks, page);
-  const std::vector<Overview> overviews = pending.get();
+  html::StackTable stacks(profile.stacks, std::move(walk), page);
   const html::CodeTable code(selections, stacks, page);
   html::Numbering<ThreadId> threads(profile.threads.size());
   html::Numbering<LabelSetId> label_sets(profile.labels.size());

@@ -13,15 +13,43 @@ constexpr unsigned kIdleSample = 1;
 constexpr unsigned kBrokenSample = 2;
 constexpr unsigned kTruncatedSample = 4;
 
-unsigned traitsOf(const Selection& selection, const Waits& waits, const Sample& sample) {
-  const Profile& profile = selection.profile();
-  const EventKind& kind = selection.track().kind();
-  if (kind.isExact()) return 0;
-  const StackFault fault = faultOfRoot(profile.stacks, profile.stacks[sample.stack].front());
-  return (kind.hasStates() && waits.isIdle(profile, sample) ? kIdleSample : 0) |
-         (fault == StackFault::Broken ? kBrokenSample : 0) |
-         (fault == StackFault::Truncated ? kTruncatedSample : 0);
+// By stack, since looking at each sample's root would wait for memory each time.
+IdVector<StackId, std::uint8_t> faultsOfStacks(const Selection& selection) {
+  const Stacks& stacks = selection.profile().stacks;
+  IdVector<StackId, std::uint8_t> faults(stacks.size());
+  for (std::uint32_t id = 0; !selection.track().kind().isExact() && id < stacks.size(); ++id) {
+    const StackFault fault = faultOfRoot(stacks, stacks[StackId{id}].front());
+    faults[StackId{id}] = (fault == StackFault::Broken ? kBrokenSample : 0) |
+                          (fault == StackFault::Truncated ? kTruncatedSample : 0);
+  }
+  return faults;
 }
+
+// Most columns are nearly constant. A run of one value is that, and how often it repeats.
+class Runs {
+ public:
+  void add(std::uint64_t value) {
+    if (value != value_) endRun();
+    value_ = value;
+    ++length_;
+  }
+
+  std::string finish() && {
+    endRun();
+    return std::move(bytes_);
+  }
+
+ private:
+  void endRun() {
+    if (length_ == 0) return;
+    appendVarint(bytes_, value_);
+    appendVarint(bytes_, std::exchange(length_, 0) - 1);
+  }
+
+  std::string bytes_;
+  std::uint64_t value_ = 0;
+  std::uint64_t length_ = 0;
+};
 
 }  // namespace
 
@@ -46,29 +74,39 @@ std::string encodeSamples(const Selection& selection, const UsersCode& users,
   appendVarint(bytes, by_thread.size());
   for (const auto& samples : by_thread) appendVarint(bytes, samples.size());
   std::string stack_column;
-  std::string weight_column;
-  std::string record_column;
   std::string instruction_column;
-  std::string label_column;
-  std::string trait_column;
-  std::string span_column;
-  const Waits waits(selection.profile().stacks, users);
+  Runs weights;
+  Runs records;
+  Runs labels;
+  Runs traits;
+  Runs span_numbers;
+  const Profile& profile = selection.profile();
+  const EventKind& kind = selection.track().kind();
+  const bool may_idle = kind.hasStates() && !kind.isExact();
+  const Waits waits(profile.stacks, users);
+  const IdVector<StackId, std::uint8_t> faults = faultsOfStacks(selection);
   for (auto& samples : by_thread) {
-    std::ranges::stable_sort(samples, {}, &TimedSample::millisecond);
+    if (!std::ranges::is_sorted(samples, {}, &TimedSample::millisecond)) {
+      std::ranges::stable_sort(samples, {}, &TimedSample::millisecond);
+    }
     std::int64_t last = 0;
     for (const auto& [millisecond, sample] : samples) {
       appendVarint(bytes, millisecond - std::exchange(last, millisecond));
       appendVarint(stack_column, stacks.numberOf(selection.stackOf(*sample)));
-      appendVarint(weight_column, sample->weight);
-      appendVarint(record_column, selection.tallyOf(*sample).samples);
       appendVarint(instruction_column, code.instructionOf(*sample));
-      appendVarint(label_column, label_sets(sample->labels));
-      appendVarint(trait_column, traitsOf(selection, waits, *sample));
-      appendVarint(span_column, spans.numberOf(sample->span));
+      weights.add(sample->weight);
+      records.add(selection.tallyOf(*sample).samples);
+      labels.add(label_sets(sample->labels));
+      const bool is_idle = may_idle && waits.isIdle(profile, *sample);
+      traits.add(faults[sample->stack] | (is_idle ? kIdleSample : 0));
+      span_numbers.add(spans.numberOf(sample->span));
     }
   }
-  return std::move(bytes) + stack_column + weight_column + record_column + instruction_column +
-         label_column + trait_column + span_column;
+  bytes.append(stack_column).append(instruction_column);
+  for (Runs* column : {&weights, &records, &labels, &traits, &span_numbers}) {
+    bytes += std::move(*column).finish();
+  }
+  return bytes;
 }
 
 }  // namespace jloupe::tool::html

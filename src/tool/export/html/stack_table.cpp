@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "tool/analysis/ownership/known_code.h"
 
@@ -12,39 +13,91 @@ std::size_t sharedFrames(Stack a, Stack b) {
   return static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
 }
 
+// A stack, with its next few frames as numbers that sort as they do. 0 stands for its end.
+struct SortedStack {
+  std::pair<std::uint64_t, std::uint64_t> next;
+  Stack frames;
+  StackId id;
+};
+
+constexpr std::size_t kFramesOfKey = 4;
+
+std::uint64_t twoFramesAt(Stack stack, std::size_t depth) {
+  const auto at = [&](std::size_t i) {
+    return i < stack.size() ? static_cast<std::uint64_t>(stack[i]) + 1 : 0;
+  };
+  return at(depth) << 32 | at(depth + 1);
+}
+
 // In this order, stacks are a walk of their tree: each adds some frames to a part of the last.
-std::vector<StackId> inTreeOrder(const Stacks& stacks, const std::vector<StackId>& wanted) {
-  Numbering<StackId> distinct(stacks.size());
-  for (const StackId stack : wanted) distinct(stack);
-  std::vector<StackId> order = distinct.used();
-  std::ranges::sort(order, [&](StackId left, StackId right) {
-    const Stack a = stacks[left];
-    const Stack b = stacks[right];
-    const std::size_t shared = sharedFrames(a, b);
-    return shared < b.size() && (shared == a.size() || a[shared] < b[shared]);
-  });
-  return order;
+// Comparing whole stacks would read their common frames again and again, so this is a quicksort
+// that goes on to the next frames only among those whose keys are equal.
+void sortAsTree(std::span<SortedStack> order) {
+  struct Part {
+    std::span<SortedStack> stacks;
+    std::size_t depth;
+    bool has_keys;
+  };
+  std::minstd_rand random;
+  for (std::vector<Part> parts{{order, 0, false}}; !parts.empty();) {
+    const auto [part, depth, has_keys] = parts.back();
+    parts.pop_back();
+    if (part.size() < 2) continue;
+    for (std::size_t i = 0; !has_keys && i < part.size(); ++i) {
+      const Stack stack = part[i].frames;
+      part[i].next = {twoFramesAt(stack, depth), twoFramesAt(stack, depth + 2)};
+    }
+    const auto pivot = part[random() % part.size()].next;
+    const auto equal =
+        std::partition(part.begin(), part.end(), [&](auto& each) { return each.next < pivot; });
+    const auto greater =
+        std::partition(equal, part.end(), [&](auto& each) { return each.next == pivot; });
+    parts.push_back({{greater, part.end()}, depth, true});
+    parts.push_back({{part.begin(), equal}, depth, true});
+    if (pivot.first != 0) parts.push_back({{equal, greater}, depth + kFramesOfKey, false});
+  }
 }
 
 }  // namespace
 
-StackTable::StackTable(const Stacks& stacks, const std::vector<StackId>& wanted, Page& page)
-    : stack_numbers_(stacks.size()),
-      frame_numbers_(stacks.frames().size()),
-      method_numbers_(stacks.methods().size()) {
-  std::string walk;
-  std::size_t node_count = 0;
-  Stack last;
-  for (const StackId id : inTreeOrder(stacks, wanted)) {
-    stack_numbers_(id);
-    const Stack stack = stacks[id];
-    const std::size_t shared = sharedFrames(stack, last);
-    appendVarint(walk, last.size() - shared);
-    appendVarint(walk, stack.size() - shared);
-    for (const FrameId frame : stack.subspan(shared)) appendVarint(walk, frame_numbers_(frame));
-    node_count += stack.size() - shared;
-    last = stack;
+StackWalk::StackWalk(const Stacks& stacks, const std::vector<StackId>& wanted) {
+  IdVector<StackId, bool> is_wanted(stacks.size());
+  for (const StackId stack : wanted) is_wanted[stack] = true;
+  std::vector<SortedStack> all;
+  all.reserve(std::min(wanted.size(), stacks.size()));
+  for (std::uint32_t id = 0; id < stacks.size(); ++id) {
+    if (is_wanted[StackId{id}]) all.push_back({{}, stacks[StackId{id}], StackId{id}});
   }
+  result_ = std::async([all = std::move(all), frame_count = stacks.frames().size()]() mutable {
+    sortAsTree(all);
+    Result walk{.order = {}, .frames = Numbering<FrameId>(frame_count)};
+    walk.order.reserve(all.size());
+    Stack last;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      constexpr std::size_t kStacksAhead = 8;
+      const Stack ahead = all[std::min(i + kStacksAhead, all.size() - 1)].frames;
+      for (const FrameId* frame : {&ahead.front(), &ahead[ahead.size() / 2], &ahead.back()}) {
+        __builtin_prefetch(frame);
+      }
+      const Stack stack = all[i].frames;
+      const std::size_t shared = sharedFrames(stack, last);
+      appendVarint(walk.bytes, last.size() - shared);
+      appendVarint(walk.bytes, stack.size() - shared);
+      for (const FrameId frame : stack.subspan(shared))
+        appendVarint(walk.bytes, walk.frames(frame));
+      walk.node_count += stack.size() - shared;
+      walk.order.push_back(all[i].id);
+      last = stack;
+    }
+    return walk;
+  });
+}
+
+StackTable::StackTable(const Stacks& stacks, StackWalk walk, Page& page)
+    : stack_numbers_(stacks.size()), method_numbers_(stacks.methods().size()) {
+  StackWalk::Result result = walk.result_.get();
+  for (const StackId id : result.order) stack_numbers_(id);
+  frame_numbers_ = std::move(result.frames);
 
   std::string bytes;
   appendVarint(bytes, frames().size());
@@ -55,8 +108,8 @@ StackTable::StackTable(const Stacks& stacks, const std::vector<StackId>& wanted,
     appendVarint(bytes, static_cast<std::uint64_t>(frame.kind));
   }
   appendVarint(bytes, size());
-  appendVarint(bytes, node_count);
-  page.addBytes("stacks", bytes + walk);
+  appendVarint(bytes, result.node_count);
+  page.addBytes("stacks", bytes + result.bytes);
 }
 
 void StackTable::addNames(const Stacks& stacks, const IdVector<MethodId, std::string_view>& names,

@@ -22,12 +22,10 @@ bool continues(const Recording& recording, Recorder recorder, const std::optiona
          (jvm->pid == recording.jvm->pid && jvm->start_millis == recording.jvm->start_millis);
 }
 
-// A chunk whose stacks another thread resolves while the next chunk's events are read.
+// A chunk whose stacks other threads scan while its events are read, and resolve during the next.
 struct OpenChunk : IndexedChunk {
-  OpenChunk(IndexedChunk indexed, Profile& profile)
-      : IndexedChunk(std::move(indexed)),
-        resolver(*chunk.metadata, constants, recorder, profile.naming, profile.stacks,
-                 stacks.get()) {}
+  explicit OpenChunk(IndexedChunk indexed)
+      : IndexedChunk(std::move(indexed)), resolver(*chunk.metadata, constants) {}
 
   StackResolver resolver;
   std::optional<EventReaders> readers;
@@ -35,7 +33,9 @@ struct OpenChunk : IndexedChunk {
   std::vector<SampleOrigin> origins;
   std::vector<std::size_t> first_samples;  // By track, as are the ends.
   std::vector<std::size_t> end_samples;
-  std::future<IdVector<StackId, StackId>> resolved;  // Last, so that it is waited for first.
+  // Last, so that they are waited for first.
+  std::future<void> scanned;
+  std::future<IdVector<StackId, StackId>> resolved;
 };
 
 std::vector<std::size_t> sampleCounts(const Profile& profile) {
@@ -82,25 +82,26 @@ class Importer {
 
   void readChunk(absl::FunctionRef<IndexedChunk()> index) {
     try {
-      auto next = std::make_unique<OpenChunk>(index(), profile_);
+      auto next = std::make_unique<OpenChunk>(index());
       const std::optional<Jvm> jvm = jvmOf(next->chunk, next->constants);
       if (!keepNewEvents(*next, jvm)) return;
-      readEvents(*next, jvm);
-      next->resolver.locateRequests();
-      while (isResolving() && next->resolver.scanBatch()) {  // Rather than wait.
-      }
+      OpenChunk& open = *next;
+      // The other cores are busy with the next files if this one was read ahead.
+      const auto policy =
+          open.stacks ? std::launch::deferred : std::launch::async | std::launch::deferred;
+      open.scanned = std::async(policy, [&open, naming = profile_.naming] {
+        if (!open.stacks) open.stacks.emplace(open.chunk, open.constants, open.recorder, naming);
+      });
+      readEvents(open, jvm);
       closeChunk();
       open_ = std::move(next);
-      const auto policy =
-          open_->stacks ? std::launch::deferred : std::launch::async | std::launch::deferred;
-      open_->resolved = std::async(policy, &StackResolver::resolveRequests, &open_->resolver);
+      open.resolved = std::async(policy, [&open, this] {
+        open.scanned.get();
+        return open.resolver.resolveRequests(open.stacks.value(), profile_.naming, profile_.stacks);
+      });
     } catch (const Malformed&) {
       damage_.corrupt = true;
     }
-  }
-
-  [[nodiscard]] bool isResolving() const {
-    return open_ && open_->resolved.wait_for(Duration()) == std::future_status::timeout;
   }
 
   [[nodiscard]] bool continuesLast(Recorder recorder, const std::optional<Jvm>& jvm) const {

@@ -25,8 +25,7 @@ IndexedChunks indexFile(const std::string& file, Naming naming) {
       bytes += chunk->bytes.size();
       if (bytes > kLargestFileAhead) return {};
       IndexedChunk& own = chunks.emplace_back(std::move(*chunk), input, damage);
-      own.stacks =
-          std::make_unique<PrivateStacks>(*own.chunk.metadata, own.constants, own.recorder, naming);
+      own.stacks.emplace(own.chunk, own.constants, own.recorder, naming);
     }
     if (damage.torn || damage.corrupt || input.endedBadly()) return {};
   } catch (const std::exception&) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/import/jfr/stacks/private_stacks.h"
+#include "tool/import/jfr/stacks/chunk_stacks.h"
 
 namespace jloupe::tool::jfr_import {
 
@@ -19,7 +19,7 @@ struct IndexedChunk {
   Chunk chunk;
   Constants constants;
   Recorder recorder;
-  std::unique_ptr<PrivateStacks> stacks;  // Only if it was read ahead.
+  std::optional<ChunkStacks> stacks;  // At first only if it was read ahead.
 };
 
 // Those of a whole file. Empty if it is large, damaged or no JFR: the importer then reads it

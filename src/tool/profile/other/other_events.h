@@ -57,8 +57,6 @@ struct OtherEventsRequest {
   // as hiding it would merge all values into one.
   std::set<std::string, std::less<>> named_keys{};
   bool keeps_secrets = false;
-  bool needs_instructions =
-      true;  // If not, code has only what the quality figures and native lines need.
 
   // A glob may also match the name without its package, as "File*" does jdk.FileRead.
   [[nodiscard]] bool listsType(std::string_view type) const;

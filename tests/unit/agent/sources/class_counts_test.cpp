@@ -19,7 +19,7 @@ TEST(ClassCounts, ABurstKeepsTheSumOfARareClassAndOfAFrequentOne) {
       frequent += counts->admit(7, now += 1us).value_or(0);
       if (i % 30 == 0) rare += counts->admit(7 + 1024, now += 1us).value_or(0);
     }
-    EXPECT_NEAR(rare, 1000, 23);  // The longest gap, after one doubling.
+    EXPECT_NEAR(rare, 1000, 10);
     EXPECT_NEAR(frequent, 30'000, 600);
   }
 }

@@ -121,7 +121,7 @@ TEST_P(UnderEachClock, ThreadsMayComeAndGoWhileItStopsAndNoDescriptorIsLeft) {
   CpuClocks clocks(options, kLayout.thread, registry, stacks, warnings, EventId{});
   registry.addListener(clocks);
   registry.start();
-  clocks.start();
+  clocks.start(false);
   std::vector<std::jthread> threads;
   for (int i = 0; i < 40; ++i) {
     threads.emplace_back([&] {

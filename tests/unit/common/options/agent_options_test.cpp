@@ -289,6 +289,8 @@ TEST(Options, ARefusalSaysWhatToWrite) {
       {"maxtotal=1g", "loop=1h"},
       {"push=http://localhost:4318", "loop=10s"},
       {"push=http://me:secret@localhost", "bad option \"push=...\": others can see"},
+      {"push=http://me:a,wall,b=c,d@localhost,label=to=x@y",
+       "bad option \"push=...\": others can see"},
       {"file=100%", "%%"},
       {"file=%n{0}", "from 1"},
       {"file=%{HOME", "close the {"},

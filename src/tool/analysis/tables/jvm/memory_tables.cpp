@@ -20,10 +20,14 @@ FrameId callerOfAllocator(const Stacks& stacks, Stack stack) {
 
 }  // namespace
 
-std::vector<MemoryReading> MemoryCourse::wholeReadings() const {
+std::vector<MemoryReading> MemoryCourse::wholeReadings(std::size_t most) const {
   std::vector<MemoryReading> whole = readings;
   std::erase_if(whole, [](const MemoryReading& reading) { return !reading.use.heap; });
-  return whole.empty() ? readings : whole;
+  if (whole.empty()) whole = readings;
+  if (whole.size() <= most) return whole;
+  for (std::size_t i = 0; i < most; ++i) whole[i] = whole[i * (whole.size() - 1) / (most - 1)];
+  whole.resize(most);
+  return whole;
 }
 
 std::vector<MemoryCourse> memoryCourses(const Selection& selection) {

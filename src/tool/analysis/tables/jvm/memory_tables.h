@@ -14,7 +14,8 @@ struct MemoryCourse {
   std::vector<MemoryReading> readings{};
 
   // Those that have the heap's part, or all if none has. To count a large heap takes long.
-  [[nodiscard]] std::vector<MemoryReading> wholeReadings() const;
+  // Of more than `most`, which is at least 2, evenly spaced ones with the first and the last.
+  [[nodiscard]] std::vector<MemoryReading> wholeReadings(std::size_t most = SIZE_MAX) const;
 };
 
 std::vector<MemoryCourse> memoryCourses(const Selection& selection);

@@ -18,7 +18,8 @@ std::string changeCell(MemoryUse::Bytes from, MemoryUse::Bytes to) {
 
 void writeMemoryCourse(const MemoryCourse& course, Instant origin, std::size_t most_rows,
                        Output& out) {
-  const std::vector<MemoryReading> readings = course.wholeReadings();
+  const std::vector<MemoryReading> readings =
+      course.wholeReadings(std::max<std::size_t>(most_rows, 2));
   const MemoryUse& first = readings.front().use;
   const MemoryUse& last = readings.back().use;
   const Jvm jvm = course.recording->jvm.value_or(Jvm{});
@@ -28,9 +29,7 @@ void writeMemoryCourse(const MemoryCourse& course, Instant origin, std::size_t m
   std::string heading = fmt::format("{:>8}{:>10}", "Time", "resident");
   for (const MemoryPart& part : kMemoryParts) heading += fmt::format("{:>10}", part.column);
   out.print("{}\n", out.bold(heading));
-  const std::size_t rows = std::min(readings.size(), std::max<std::size_t>(most_rows, 2));
-  for (std::size_t row = 0; row < rows; ++row) {
-    const auto& [time, use] = readings[row == 0 ? 0 : row * (readings.size() - 1) / (rows - 1)];
+  for (const auto& [time, use] : readings) {
     out.print("{:>6.1f} s{}", std::chrono::duration<double>(time - origin).count(),
               sizeCell(use.resident));
     for (const MemoryPart& part : kMemoryParts) out.write(sizeCell(part.of(use)));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <ranges>
 
 #include "tool/profile/errors.h"
@@ -182,6 +183,21 @@ std::optional<ChunkReader::Outline> ChunkReader::skim() {
   return std::nullopt;
 }
 
+std::optional<std::vector<ChunkReader::Outline>> ChunkReader::skimSound(const std::string& path) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  const std::streamoff end = file.tellg();
+  std::vector<Outline> outlines;
+  std::string bytes(kHeaderSize, '\0');
+  for (std::streamoff offset = 0; offset != end;) {
+    if (!file.seekg(offset).read(bytes.data(), kHeaderSize) || !startsChunk(bytes)) return {};
+    const Header header = readHeader(bytes);
+    if (header.size <= kHeaderSize) return {};
+    outlines.push_back({.start = header.start, .size = header.size});
+    offset += static_cast<std::streamoff>(header.size);
+  }
+  return outlines;
+}
+
 // A chunk reaches to the next header or the end of the input.
 std::size_t ChunkReader::measureChunk() {
   if (const std::string_view header = input_.peek(kHeaderSize); header.size() == kHeaderSize) {
@@ -237,9 +253,14 @@ std::optional<Chunk> ChunkReader::parse(std::string_view bytes) {
               .metadata = metadata_,
               .events = {}};
   chunk.events.reserve(event_count);
+  const Type* type = nullptr;
   forEachEnvelope(bytes, landmarks, [&](const Envelope& envelope) {
     if (envelope.type == kMetadataEvent) return;
-    const Type* type = envelope.type == kCheckpointEvent ? nullptr : metadata_->find(envelope.type);
+    if (envelope.type == kCheckpointEvent) {
+      type = nullptr;
+    } else if (type == nullptr || type->id != envelope.type) {
+      type = metadata_->find(envelope.type);
+    }
     if (type == nullptr && envelope.type != kCheckpointEvent) return;
     chunk.events.push_back({type, static_cast<std::uint32_t>(envelope.fields),
                             static_cast<std::uint32_t>(envelope.end - envelope.fields)});

@@ -74,6 +74,8 @@ class ChunkReader {
   };
   // Passes over the next chunk, and looks only at its header.
   std::optional<Outline> skim();
+  // Reads nothing but the headers. Empty if the file is packed, or they do not cover it exactly.
+  static std::optional<std::vector<Outline>> skimSound(const std::string& path);
 
  private:
   std::size_t measureChunk();

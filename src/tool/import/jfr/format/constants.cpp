@@ -22,44 +22,32 @@ void forEachConstant(Cursor checkpoint, const Metadata& metadata,
 }
 
 // A pool may come many times, and a key too. As in the JDK's reader, the earliest checkpoint wins.
-Constants::Constants(const Chunk& chunk, Damage& damage) : bytes_(chunk.bytes) {
+Constants::Constants(const Chunk& chunk, Damage& damage)
+    : pools_(chunk.metadata->types().size() + 1) {
   for (const auto declarations : {jfr::basicTypes(), schema::declarations()}) {
     for (const jfr::TypeDeclaration& type : declarations) {
       known_types_[static_cast<std::size_t>(type.id)] = chunk.metadata->find(type.name);
     }
   }
-  const Type* pool_type = nullptr;
-  Pool* pool = nullptr;
   const auto add = [&](const Type& type, std::uint64_t key, std::string_view value) {
-    if (&type != pool_type) pool = &pools_[pool_type = &type];
-    (*pool)[key] = {static_cast<std::uint32_t>(value.data() - bytes_.data()),
-                    static_cast<std::uint32_t>(value.size())};
+    Pool& pool = pools_[type.position];
+    if (pool.positions.add(key).second) pool.values.push_back(value);
   };
-  for (auto event = chunk.events.rbegin(); event != chunk.events.rend(); ++event) {
-    if (event->type != nullptr) continue;
+  for (const Event& event : chunk.events) {
+    if (event.type != nullptr) continue;
     try {
-      forEachConstant(chunk.fieldsOf(*event), *chunk.metadata, add);
+      forEachConstant(chunk.fieldsOf(event), *chunk.metadata, add);
     } catch (const Malformed&) {
       damage.corrupt = true;
     }
   }
 }
 
-std::optional<std::string_view> Constants::bytesOf(const Type* pool, std::uint64_t key) const {
-  const auto constants = pools_.find(pool);
-  if (constants == pools_.end()) return std::nullopt;
-  const auto place = constants->second.find(key);
-  if (place == constants->second.end()) return std::nullopt;
-  return bytes_.substr(place->second.offset, place->second.size);
-}
-
-std::vector<std::uint64_t> Constants::keysOf(const Type* pool) const {
-  std::vector<std::uint64_t> keys;
-  const auto constants = pools_.find(pool);
-  if (constants == pools_.end()) return keys;
-  keys.reserve(constants->second.size());
-  for (const auto& [key, place] : constants->second) keys.push_back(key);
-  return keys;
+std::optional<std::string_view> Constants::bytesOf(const Type* type, std::uint64_t key) const {
+  const Pool& constants = pool(type);
+  const std::uint32_t position = constants.positions.find(key);
+  if (position == KeyIndex::kAbsent) return std::nullopt;
+  return constants.values[position];
 }
 
 std::optional<Record> Constants::find(const Type* pool, std::uint64_t key) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
 #include <array>
@@ -12,6 +11,7 @@
 
 #include "common/events/schema/field.h"
 #include "tool/import/jfr/format/chunk.h"
+#include "tool/import/jfr/format/key_index.h"
 #include "tool/import/jfr/format/record.h"
 
 namespace jloupe::tool::jfr_import {
@@ -46,24 +46,25 @@ class Constants {
   [[nodiscard]] std::string text(const Type* pool, std::uint64_t key,
                                  std::size_t longest = Cursor::kLongestString) const;
 
-  [[nodiscard]] std::optional<std::string_view> bytesOf(const Type* pool, std::uint64_t key) const;
-  [[nodiscard]] std::vector<std::uint64_t> keysOf(const Type* pool) const;  // In no order.
+  // A pool's constants in file order, each key once.
+  struct Pool {
+    KeyIndex positions;
+    std::vector<std::string_view> values;
+  };
+
+  [[nodiscard]] const Pool& pool(const Type* type) const {
+    return type == nullptr ? pools_.back() : pools_[type->position];
+  }
 
  private:
-  struct Place {
-    std::uint32_t offset;
-    std::uint32_t size;
-  };
-  using Pool = absl::flat_hash_map<std::uint64_t, Place>;
-
+  [[nodiscard]] std::optional<std::string_view> bytesOf(const Type* type, std::uint64_t key) const;
   [[nodiscard]] const Type* poolOf(jfr::TypeId id) const {
     return known_types_[static_cast<std::size_t>(id)];
   }
   [[nodiscard]] std::string decodeString(std::string_view bytes, std::size_t longest) const;
 
-  std::string_view bytes_;
   std::array<const Type*, 256> known_types_{};  // The chunk's type of the same name, by TypeId.
-  absl::flat_hash_map<const Type*, Pool> pools_;
+  std::vector<Pool> pools_;                     // By the position of the type, then an empty one.
 };
 
 }  // namespace jloupe::tool::jfr_import

@@ -28,15 +28,12 @@ class Cursor {
   }
 
   // Seven bits a byte, low bits first. A ninth byte holds eight.
-  std::uint64_t varint() {
-    std::uint64_t value = 0;
-#pragma GCC unroll 8
-    for (int shift = 0; shift < 56; shift += 7) {
-      const std::uint64_t next = byte();
-      value |= (next & 0x7f) << shift;
-      if (next < 0x80) return value;
-    }
-    return value | std::uint64_t{byte()} << 56;
+  [[gnu::always_inline]] std::uint64_t varint() {
+    const std::uint64_t first = byte();
+    if (first < 0x80) return first;
+    const std::uint64_t second = byte();
+    const std::uint64_t low = (first & 0x7f) | (second & 0x7f) << 7;
+    return second < 0x80 ? low : longVarint(low);
   }
 
   // How many things follow. Each takes at least a byte, which bounds what a bad count can cost.
@@ -62,6 +59,8 @@ class Cursor {
   std::string string(std::size_t longest = kLongestString);
 
  private:
+  std::uint64_t longVarint(std::uint64_t first_two);
+
   const char* at_;
   const char* end_;
 };

@@ -174,6 +174,7 @@ Metadata::Metadata(std::string_view bytes) {
   for (const Element& element : declarations->children) {
     Type& type = types_.emplace_back();
     type.id = parseId(element["id"]);
+    type.position = types_.size() - 1;
     type.name = currentName(element["name"]);
     type.encoding = encodingOf(element);
     by_id_[type.id] = &type;

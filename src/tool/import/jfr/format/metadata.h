@@ -31,6 +31,7 @@ struct Field {
 
 struct Type {
   std::uint64_t id = 0;
+  std::size_t position = 0;  // Among the chunk's types.
   std::string name;
   std::vector<Field> fields;
   Encoding encoding = Encoding::Unknown;  // Of a value that is stored in place.

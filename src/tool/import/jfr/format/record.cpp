@@ -36,14 +36,16 @@ void skipValue(Cursor& cursor, const Type& type, int depth) {
     readOne(cursor, type.encoding, &type, depth);
     return;
   }
+  if (type.only_varints) return cursor.skipVarints(type.fields.size());
   for (const Field& field : type.fields) readField(cursor, field, depth);
 }
 
-Record::Record(const Type& type, Cursor& cursor) : type_(&type) {
+Record::Record(const Type& type, Cursor& cursor) : type_(&type), values_(type.fields.size()) {
+  Value* value = values_.data();
   for (const Field& field : type.fields) {
     const char* start = cursor.position();
-    const std::uint64_t number = readField(cursor, field, 0);
-    values_.push_back({number, {start, cursor.position()}});
+    const std::uint64_t number = type.only_varints ? cursor.varint() : readField(cursor, field, 0);
+    *value++ = {number, {start, cursor.position()}};
   }
 }
 

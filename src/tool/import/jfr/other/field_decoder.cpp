@@ -190,7 +190,7 @@ std::optional<std::string> FieldDecoder::nameOfConstant(const Record& record, st
   const Type& type = constant->type();
   if (type.name == "java.lang.Class") return sourceNameOfClass(constants.text(*constant, "name"));
   if (type.name == "jdk.types.Method") {
-    return nameOf(constant, true, constants, {}).shown;
+    return std::string(MethodNamer(constants, {}).nameOf(constant, true).shown);
   }
   // A thread, a module or a class loader has a name, and an enumeration has one field.
   for (const std::size_t name :

@@ -14,6 +14,7 @@
 #include "tool/import/jfr/format/constants.h"
 #include "tool/import/jfr/other/stated_limits.h"
 #include "tool/import/jfr/readers/settings.h"
+#include "tool/import/jfr/stacks/method_name.h"
 #include "tool/import/jfr/weights/jdk_weights.h"
 #include "tool/profile/profile.h"
 
@@ -53,6 +54,7 @@ struct ChunkContext {
   std::uint32_t event_index = 0;       // Of the event that is being read.
   absl::flat_hash_map<std::uint64_t, ThreadRole> stated_roles{};  // By the thread's key.
   absl::flat_hash_map<std::pair<std::uint64_t, std::optional<ThreadRole>>, ThreadId> threads{};
+  MethodNamer namer{constants, profile.naming};
 
   [[nodiscard]] Recording& recording() const { return profile.recordings[state.id]; }
 

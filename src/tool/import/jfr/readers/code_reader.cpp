@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/jfr/types.h"
-#include "tool/import/jfr/stacks/method_name.h"
 #include "tool/profile/java_types.h"
 #include "tool/profile/text.h"
 
@@ -107,7 +106,7 @@ void CodeReader::fillFrom(const schema::NativeCode& event, Code& code) {
 void CodeReader::fillFrom(const schema::Code& event, Code& code) {
   code.kind = kindOfCode(event.kind);
   const bool is_java = code.kind == CodeKind::Compiled;
-  const bool needs_instructions = in_.profile.other_events.request.needs_instructions;
+  const bool needs_instructions = in_.profile.naming.needs.instructions;
   if (is_java) code.compilation = compilationOf(event);
   if (event.is_detailed && !needs_instructions) return;
   code.name = methodOf(event.method, is_java);
@@ -183,7 +182,7 @@ MethodId CodeReader::methodOf(schema::MethodRef method, bool is_java) {
   const auto [entry, is_new] = methods_.try_emplace(std::pair(method.key, is_java));
   if (is_new) {
     entry->second = in_.profile.stacks.internMethod(
-        nameOf(in_.constants.find(method), is_java, in_.constants, in_.profile.naming).shown);
+        in_.namer.nameOf(in_.constants.find(method), is_java).shown);
   }
   return entry->second;
 }

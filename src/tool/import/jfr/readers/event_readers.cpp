@@ -158,7 +158,8 @@ EventReaders::EventReaders(ChunkContext context, StackResolver& stacks)
                 UsageReader(in_), HeapReader(in_, stacks), CallReader(in_), CodeReader(in_),
                 SpanReader(in_, samples_, stacks), JitReader(in_, stacks),
                 NativeReader(in_, samples_)),
-      others_(in_, stacks) {}
+      others_(in_, stacks),
+      plans_(in_.chunk.metadata->types().size()) {}
 
 void EventReaders::read() {
   std::vector<GcPause>& pauses = in_.recording().usage.pauses;
@@ -174,13 +175,15 @@ void EventReaders::read() {
 }
 
 void EventReaders::readOthers() {
-  for (const auto& [type, plan] : plans_) {
+  for (const Type& type : in_.chunk.metadata->types()) {
+    const std::optional<Plan>& plan = plans_[type.position];
+    if (!plan) continue;
     // Of the JDK's parks, only those on a lock are samples of `lock`.
     const bool is_partly_taken =
-        type->name == schema::ThreadPark::kType.name && in_.recording().recorder == Recorder::Jdk;
-    others_.noteType(*type, {.count = plan.count,
-                             .has_stacks = plan.has_stacks,
-                             .are_samples = plan.is_taken && !is_partly_taken});
+        type.name == schema::ThreadPark::kType.name && in_.recording().recorder == Recorder::Jdk;
+    others_.noteType(type, {.count = plan->count,
+                            .has_stacks = plan->has_stacks,
+                            .are_samples = plan->is_taken && !is_partly_taken});
   }
   others_.read();
 }
@@ -198,7 +201,9 @@ void EventReaders::readPass(Pass pass) {
   for (in_.event_index = 0; in_.event_index < in_.chunk.events.size(); ++in_.event_index) {
     const Event& event = in_.chunk.events[in_.event_index];
     if (event.type == nullptr) continue;
-    Plan& plan = planFor(*event.type);
+    std::optional<Plan>& planned = plans_[event.type->position];
+    if (!planned) planned = makePlan(*event.type);
+    Plan& plan = *planned;
     if (plan.pass != pass) continue;
     ++plan.count;
     if (!plan.handler && !plan.stack_field) continue;
@@ -216,10 +221,8 @@ void EventReaders::readPass(Pass pass) {
   }
 }
 
-EventReaders::Plan& EventReaders::planFor(const Type& type) {
-  const auto [entry, is_new] = plans_.try_emplace(&type);
-  Plan& plan = entry->second;
-  if (!is_new) return plan;
+EventReaders::Plan EventReaders::makePlan(const Type& type) {
+  Plan plan;
   const auto* row = std::ranges::find(kEventRows, type.name, &EventRow::type);
   if (row != kEventRows.end() && (row->reads_beside || !in_.chunk.metadata->standsBeside())) {
     plan = {.pass = row->pass, .is_taken = row->takes_events};
@@ -233,7 +236,8 @@ EventReaders::Plan& EventReaders::planFor(const Type& type) {
 
 // After the first pass, which plans every type that occurs.
 bool EventReaders::hasEvents(const schema::Type& type) const {
-  return plans_.contains(in_.chunk.metadata->find(type.name));
+  const Type* declared = in_.chunk.metadata->find(type.name);
+  return declared != nullptr && plans_[declared->position];
 }
 
 }  // namespace jloupe::tool::jfr_import

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <functional>
 #include <tuple>
 
@@ -50,7 +48,7 @@ class EventReaders {
     bool is_taken = false;  // By a row of the table.
   };
 
-  Plan& planFor(const Type& type);
+  Plan makePlan(const Type& type);
   void readOthers();
   void readPass(Pass pass);
   [[nodiscard]] bool hasEvents(const schema::Type& type) const;
@@ -59,7 +57,7 @@ class EventReaders {
   SampleBuilder samples_;
   Families families_;
   OtherReader others_;
-  absl::flat_hash_map<const Type*, Plan> plans_;
+  std::vector<std::optional<Plan>> plans_;  // By the position of the type, if it has events.
 };
 
 }  // namespace jloupe::tool::jfr_import

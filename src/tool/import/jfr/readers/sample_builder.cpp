@@ -37,6 +37,11 @@ bool SampleBuilder::follows(schema::Timestamp time, schema::ThreadRef thread) {
 void SampleBuilder::append(std::size_t track, const Sample& sample) {
   std::vector<Sample>& samples = in_.profile.tracks[track].samples;
   made_.push_back({static_cast<std::uint32_t>(track), static_cast<std::uint32_t>(samples.size())});
+  // A new page costs more than a sample's decoding does, and one that is never touched is free.
+  constexpr std::size_t kMostForQuickGrowth = 1 << 20;
+  if (samples.size() == samples.capacity() && samples.size() < kMostForQuickGrowth) {
+    samples.reserve(8 * samples.size());
+  }
   samples.push_back(sample);
   noteOrigin(lead_.event_index, made_.back());
 }

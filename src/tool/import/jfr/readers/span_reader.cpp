@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "tool/import/jfr/stacks/method_name.h"
-
 namespace jloupe::tool::jfr_import {
 namespace {
 
@@ -122,7 +120,7 @@ void SpanReader::read(const schema::TaggedSpan& event) {
 // The JDK names the method, and its stack ends in the caller. async-profiler's ends in the method.
 void SpanReader::read(const schema::MethodTrace& event) {
   if (const std::optional<Record> method = in_.constants.find(event.method)) {
-    addInterval(intervalOf(event), nameOf(method, true, in_.constants, in_.profile.naming).shown);
+    addInterval(intervalOf(event), in_.namer.nameOf(method, true).shown);
   } else {
     unnamed_calls_.emplace_back(intervalOf(event), stacks_.request(event.stack.key));
   }

@@ -3,109 +3,86 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include "tool/import/jfr/format/record.h"
 
 namespace jloupe::tool::jfr_import {
 namespace {
 
-constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
 constexpr std::size_t kWordSize = sizeof(std::uint64_t);
-
-// The first 16 bytes. Those that are missing cannot end a varint.
-std::pair<std::uint64_t, std::uint64_t> wordsOf(std::string_view bytes) {
-  const auto wordsAt = [](const char* start) {
-    std::uint64_t low = 0;
-    std::uint64_t high = 0;
-    std::memcpy(&low, start, kWordSize);
-    std::memcpy(&high, start + kWordSize, kWordSize);
-    return std::pair(low, high);
-  };
-  if (bytes.size() >= 2 * kWordSize) [[likely]] {
-    return wordsAt(bytes.data());
-  }
-  std::array<char, 2 * kWordSize> padded{};
-  padded.fill('\xff');
-  bytes.copy(padded.data(), padded.size());
-  return wordsAt(padded.data());
-}
 
 // A bit for each of the eight bytes that ends a varint.
 std::uint64_t lastBytesOf(std::uint64_t word) {
   return (~word & 0x8080808080808080) * 0x0002040810204081 >> 56;
 }
 
-// The size of the first few varints in two words, found without decoding them. 0 if they do not
-// fit, or if one may have a ninth byte, whose high bit is no flag.
-std::size_t sizeOfVarints(std::uint64_t low, std::uint64_t high, std::size_t varints) {
-  const std::uint64_t last_bytes = lastBytesOf(low) | lastBytesOf(high) << 8;
-  std::uint64_t end = last_bytes;
-  if (varints == 4) [[likely]] {  // Method, line, bytecode index and type.
-    end &= end - 1;
-    end &= end - 1;
-    end &= end - 1;
-  } else {
-    for (std::size_t i = 1; i < varints; ++i) end &= end - 1;
-  }
-  std::uint64_t long_run = ~last_bytes & (end ^ (end - 1));
-  long_run &= long_run >> 1;
-  long_run &= long_run >> 2;
-  long_run &= long_run >> 4;
-  return long_run == 0 ? static_cast<std::size_t>(std::countr_zero(end)) + 1 : 0;
-}
-
 }  // namespace
 
-inline std::size_t FrameCache::slotOf(Key key) const {
-  constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
-  const std::size_t mask = slots_.size() - 1;
-  const std::uint64_t mixed = (key.low ^ key.high * kOdd) * kOdd;
-  for (std::size_t slot = (mixed ^ mixed >> 32) * kOdd >> 32;; ++slot) {
-    const std::uint32_t number = slots_[slot & mask];
-    if (number == kFree || (keys_[number].low == key.low && keys_[number].high == key.high)) {
-      return slot & mask;
+FrameCache::FrameCache(const Type& frame_type, bool keeps_lines)
+    : type_(frame_type),
+      keeps_lines_(keeps_lines),
+      method_field_(type_.indexOf("method")),
+      line_field_(type_.indexOf("lineNumber")),
+      type_field_(type_.indexOf("type")),
+      has_usual_fields_(type_.only_varints && type_.fields.size() == 4 && method_field_ == 0 &&
+                        line_field_ == 1 && type_field_ == 3) {}
+
+std::uint32_t FrameCache::decode(Cursor& cursor) {
+  const Record record(type_, cursor);
+  const FrameFields frame{
+      .method = record.number(method_field_),
+      .line = keeps_lines_ ? static_cast<std::int32_t>(record.number(line_field_)) : 0,
+      .type = record.number(type_field_)};
+  const auto [entry, is_new] =
+      numbers_.try_emplace({frame.method, frame.line, frame.type}, frames_.size());
+  if (is_new) frames_.push_back(frame);
+  return entry->second;
+}
+
+// Stops at a frame whose method, line and type do not fit in a word. Returns how many it read.
+template <bool KeepsLines>
+std::size_t FrameCache::readShortFrames(Cursor& cursor, std::uint32_t* numbers, std::size_t count) {
+  const std::string_view bytes = cursor.rest();
+  std::size_t offset = 0;
+  std::size_t done = 0;
+  for (; done < count && offset + 2 * kWordSize <= bytes.size(); ++done) {
+    std::array<std::uint64_t, 2> words{};
+    std::memcpy(words.data(), &bytes[offset], sizeof words);
+    // The bits above the sixteenth make a frame that does not end here too long.
+    const std::uint64_t from_method = lastBytesOf(words[0]) | lastBytesOf(words[1]) << 8 | 0xf0000;
+    const std::uint64_t from_line = from_method & (from_method - 1);
+    const std::uint64_t from_index = from_line & (from_line - 1);
+    const int line_end = std::countr_zero(from_line);
+    const int index_end = std::countr_zero(from_index);
+    const int kept_end = KeepsLines ? line_end : std::countr_zero(from_method);
+    // No varint has a ninth byte, whose high bit is no flag, and the type has one byte.
+    if (kept_end > 6 || line_end > 8 || index_end - line_end > 8 || index_end > 14) break;
+    const auto type = static_cast<std::uint8_t>(bytes[offset + index_end + 1]);
+    if (type >= 0x80) break;
+
+    const std::uint64_t kept = words[0] & ~(~std::uint64_t{0xff} << 8 * kept_end);
+    const auto [encoding, is_new] = encodings_.add(kept << 8 | type);
+    if (is_new) [[unlikely]] {
+      Cursor frame(bytes.substr(offset));
+      numbers_of_encodings_.push_back(decode(frame));
     }
+    numbers[done] = numbers_of_encodings_[encoding];
+    offset += index_end + 2;
   }
+  cursor.bytes(offset);
+  return done;
 }
 
-inline std::uint32_t FrameCache::numberOf(Key key, std::string_view encoding) {
-  const std::size_t slot = slotOf(key);
-  if (slots_[slot] != kFree) [[likely]] {
-    return slots_[slot];
-  }
-  const std::uint32_t number = slots_[slot] = add(key, encoding);
-  if (keys_.size() > slots_.size() / 3) grow();
-  return number;
-}
-
-void FrameCache::read(Cursor cursor, const Type& frame_type, std::vector<std::uint32_t>& numbers) {
-  const std::size_t varints = frame_type.only_varints ? frame_type.fields.size() : 0;
-  for (std::size_t left = cursor.count(); left > 0; --left) {
-    const auto [low, high] = wordsOf(cursor.rest());
-    if (const std::size_t size = varints == 0 ? 0 : sizeOfVarints(low, high, varints); size > 0) {
-      const std::uint64_t mask = kAllBits >> (-8 * size & 63);
-      const Key key = size <= kWordSize ? Key{low & mask, 0} : Key{low, high & mask};
-      numbers.push_back(numberOf(key, cursor.bytes(size)));
-      continue;
+void FrameCache::read(Cursor cursor, std::vector<std::uint32_t>& numbers) {
+  std::size_t next = numbers.size();
+  numbers.resize(next + cursor.count());
+  while (next < numbers.size()) {
+    if (has_usual_fields_) {
+      const std::size_t left = numbers.size() - next;
+      next += keeps_lines_ ? readShortFrames<true>(cursor, &numbers[next], left)
+                           : readShortFrames<false>(cursor, &numbers[next], left);
     }
-    Cursor rest = cursor;  // A copy, so that the cursor can stay in registers.
-    skipValue(rest, frame_type);
-    numbers.push_back(
-        add({kAllBits, kAllBits}, cursor.bytes(cursor.remaining() - rest.remaining())));
-  }
-}
-
-std::uint32_t FrameCache::add(Key key, std::string_view encoding) {
-  keys_.push_back(key);
-  encodings_.push_back(encoding);
-  return static_cast<std::uint32_t>(keys_.size() - 1);
-}
-
-void FrameCache::grow() {
-  slots_.assign(std::bit_ceil(6 * keys_.size()), kFree);
-  for (std::uint32_t number = 0; number < keys_.size(); ++number) {
-    slots_[slotOf(keys_[number])] = number;
+    if (next < numbers.size()) numbers[next++] = decode(cursor);
   }
 }
 

@@ -1,42 +1,52 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
-#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "tool/import/jfr/format/cursor.h"
+#include "tool/import/jfr/format/key_index.h"
 #include "tool/import/jfr/format/metadata.h"
 
 namespace jloupe::tool::jfr_import {
 
-// Numbers the distinct encodings of one chunk's frames. Millions of frames have only thousands of
-// them, so most frames are never decoded.
+// What the profile needs of a jdk.types.StackFrame.
+struct FrameFields {
+  std::uint64_t method = 0;  // A key, as the type is.
+  std::int32_t line = 0;
+  std::uint64_t type = 0;
+};
+
+// Numbers the distinct frames of one chunk. Millions of frames have only thousands of encodings,
+// so most frames are never decoded.
 class FrameCache {
  public:
-  // Reads an array of frames, and appends their numbers. Throws Malformed.
-  void read(Cursor cursor, const Type& frame_type, std::vector<std::uint32_t>& numbers);
+  FrameCache(const Type& frame_type, bool keeps_lines);
 
-  [[nodiscard]] const std::vector<std::string_view>& encodings() const { return encodings_; }
+  // Reads an array of frames, and appends their numbers. Throws Malformed.
+  void read(Cursor cursor, std::vector<std::uint32_t>& numbers);
+
+  [[nodiscard]] const std::vector<FrameFields>& frames() const { return frames_; }
 
  private:
-  // An encoding of up to 16 bytes.
-  struct Key {
-    std::uint64_t low;
-    std::uint64_t high;
-  };
+  template <bool KeepsLines>
+  std::size_t readShortFrames(Cursor& cursor, std::uint32_t* numbers, std::size_t count);
+  std::uint32_t decode(Cursor& cursor);
 
-  static constexpr std::uint32_t kFree = ~std::uint32_t{0};
+  const Type& type_;
+  bool keeps_lines_;
+  std::size_t method_field_;
+  std::size_t line_field_;
+  std::size_t type_field_;
+  bool has_usual_fields_;  // Method, line, bytecode index and type, as in every known recorder.
 
-  [[nodiscard]] std::size_t slotOf(Key key) const;
-  std::uint32_t numberOf(Key key, std::string_view encoding);
-  std::uint32_t add(Key key, std::string_view encoding);
-  void grow();
-
-  // Every frame of a file is looked up, and cache misses are what that costs. So the slots hold
-  // only numbers, and the keys are in the order of first use, which keeps the common ones together.
-  std::vector<std::uint32_t> slots_ = std::vector(1024, kFree);
-  std::vector<Key> keys_;
-  std::vector<std::string_view> encodings_;
+  KeyIndex encodings_;
+  std::vector<std::uint32_t> numbers_of_encodings_;
+  absl::flat_hash_map<std::tuple<std::uint64_t, std::int32_t, std::uint64_t>, std::uint32_t>
+      numbers_;
+  std::vector<FrameFields> frames_;
 };
 
 }  // namespace jloupe::tool::jfr_import

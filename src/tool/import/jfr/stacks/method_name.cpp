@@ -6,33 +6,38 @@
 
 namespace jloupe::tool::jfr_import {
 
-MethodName nameOf(const std::optional<Record>& method, bool is_java, const Constants& constants,
-                  Naming naming) {
-  MethodName name;
-  if (method) {
-    name.shown = constants.text(*method, "name");
-    if (const auto type = constants.follow(*method, "type")) {
-      name.holder = constants.text(*type, "name");
-    }
+std::string_view MethodNamer::holderOf(const Record& method, bool is_java) {
+  const auto [entry, is_new] = holders_.try_emplace({method.number("type"), is_java});
+  if (!is_new) return entry->second;
+  if (const auto type = constants_.follow(method, "type")) {
+    entry->second = constants_.text(*type, "name");
   }
-  if (name.shown.empty()) name.shown = "(unknown)";
-  if (is_java && !name.holder.empty()) {
+  if (is_java) std::ranges::replace(entry->second, '/', '.');
+  return entry->second;
+}
+
+MethodName MethodNamer::nameOf(const std::optional<Record>& method, bool is_java) {
+  if (!method) return {.holder = {}, .shown = "(unknown)"};
+  const std::string_view holder = holderOf(*method, is_java);
+  std::string name = constants_.text(*method, "name");
+  if (name.empty()) name = "(unknown)";
+  shown_.clear();
+  if (is_java && !holder.empty()) {
     // No method has a dot in its name, so a frame with one stands for a source file.
-    if (naming.overloads != Overloads::Merged && name.shown.find('.') == std::string::npos) {
-      std::string descriptor = constants.text(method.value(), "descriptor");
+    if (naming_.overloads != Overloads::Merged && name.find('.') == std::string::npos) {
+      std::string descriptor = constants_.text(*method, "descriptor");
       if (descriptor.starts_with('(') && descriptor != jfr::kUnknownDescriptor) {
-        if (naming.overloads == Overloads::Apart) descriptor = sourceParameters(descriptor);
-        name.shown += descriptor;
+        if (naming_.overloads == Overloads::Apart) descriptor = sourceParameters(descriptor);
+        name += descriptor;
       }
     }
-    std::ranges::replace(name.holder, '/', '.');
-    name.shown = name.holder + "." + name.shown;
-  } else if (naming.has_libraries && !name.holder.empty() && !name.holder.starts_with('(') &&
-             !name.shown.starts_with(name.holder)) {
+    shown_.append(holder).push_back('.');
+  } else if (naming_.has_libraries && !holder.empty() && !holder.starts_with('(') &&
+             !name.starts_with(holder)) {
     // Stubs have "(stub)" for a library, and an address without a symbol has its library already.
-    name.shown = name.holder + "`" + name.shown;
+    shown_.append(holder).push_back('`');
   }
-  return name;
+  return {.holder = holder, .shown = shown_.append(name)};
 }
 
 }  // namespace jloupe::tool::jfr_import

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "tool/import/jfr/stacks/method_name.h"
-
 namespace jloupe::tool::jfr_import {
 namespace {
 
@@ -53,8 +51,8 @@ void JitReader::read(const schema::Deoptimization& event) {
 
 void JitReader::resolve(const IdVector<StackId, StackId>& stacks_of_tickets) {
   for (auto& [decision, method] : decisions_) {
-    decision.method = in_.profile.stacks.internMethod(
-        nameOf(in_.constants.find(method), true, in_.constants, in_.profile.naming).shown);
+    decision.method =
+        in_.profile.stacks.internMethod(in_.namer.nameOf(in_.constants.find(method), true).shown);
     if (decision.place) decision.place = stacks_of_tickets[*decision.place];
     record().decisions.push_back(std::move(decision));
   }
