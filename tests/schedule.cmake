@@ -17,6 +17,7 @@ set(sleepers
   ALoopNamesItsFilesByPatternAndEndsAtItsTimeout
   ATimedRecordingEndsAndLetsGoOfEverythingThoughTheToolIsKilled
   CountersNeedNoRecordingAndTheJdksToolsShowThem
+  Guide.OfALeak
   EachKindOfLockHasTheTimeThatItWasWaitedFor
   RecordOfARunningJvmOutlivesTheDeletionOfItsFile
   ALeakBesideTenTimesAsMuchThatIsFreedHasItsBytesAndItsLine
@@ -33,6 +34,8 @@ set(only_in_soak
   AVirtualThreadsStackIsWholeAfterItSleptAlsoDuringConstantCollections/jdk21
   EveryClassOfKotlinScalaAndOldJarsPassesTheVerifier
   EveryJdkReadsChunksWithOnlyNativeSamplesOrNone
+  Guide.OfASlowServiceAndTheReadme
+  Guide.OfSlowRequests
   JavacWritesTheSameBytesUnderAllEventsAndOtherReadersAgree
   JmhsOwnAsyncProfilerTakesEachEventAndOutputAlone
   OpenTelemetrysNameOfADefaultHandlersRequestLosesItsPath

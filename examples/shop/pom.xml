@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A Spring Boot service with three problems, for docs/slow-service.md. Needs JDK 17. -->
+<!-- A Spring Boot service with three problems, for docs/guides/slow-service.md. Needs JDK 17. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <parent>

@@ -30,7 +30,7 @@ JLOUPE_RUN_ON(WithCollector, std::vector<Setting>(), onUsualJdk());
 TEST_P(WithCollector, ItReceivesTheTotalsOfTheReport) {
   Process endpoint = startEndpoint();
   // The manual's configuration, with free ports.
-  const std::string manual = readFile(JLOUPE_SOURCE "/docs/fleet.md");
+  const std::string manual = readFile(JLOUPE_SOURCE "/docs/guides/fleet.md");
   std::string settings = manual.substr(manual.find("receivers:"));
   settings = std::regex_replace(settings.substr(0, settings.find("```")),
                                 std::regex("localhost:4318"), "127.0.0.1:0");

@@ -1,4 +1,4 @@
-// docs/slow-service.md: a Spring Boot service with Jackson and H2, on attach and under load.
+// docs/guides/slow-service.md: a Spring Boot service with Jackson and H2, on attach and under load.
 
 #include <nlohmann/json.hpp>
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-// Why the JIT compiler left a call or a method as it is. docs/jit.md explains each.
+// Why the JIT compiler left a call or a method as it is. docs/reference/jit.md explains each.
 
 namespace jloupe {
 

@@ -28,7 +28,7 @@ struct MadeSpan {
   std::uint64_t drawn_from = 0;  // In milliseconds.
 };
 
-// Writes spans as docs/recording-format.md describes them.
+// Writes spans as docs/reference/recording-format.md describes them.
 class SpanChunk : public Chunk {
  public:
   explicit SpanChunk(ChunkShape shape = {}) : Chunk(withSpanTypes(std::move(shape))) {}

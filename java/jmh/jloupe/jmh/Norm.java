@@ -41,7 +41,8 @@ public final class Norm extends TrialProfiler {
       events.clear();
     settings.accept("jloupe reads the counters at the ends of each iteration, or of each sample",
         "interval", "filter");
-    settings.accept("docs/jmh.md says where the events are listed, and a wrong one is an error",
+    settings.accept(
+        "docs/reference/jmh.md says where the events are listed, and a wrong one is an error",
         "listEvents", "validateEvents");
     events.replaceAll(event -> event.matches("(task|cpu)-clock") ? "cpu-time" : event);
     List<String> forXctrace = xctraceOptions(settings);

@@ -12,9 +12,10 @@
 #include "common/events/schema/span_events.h"
 #include "common/events/schema/usage_events.h"
 
-// All that jloupe writes. docs/recording-format.md says what it means. The JDK's types have the
-// fields of JDK 11, in its order. A new event needs a struct, a TypeId and a place in AllEvents. A
-// new field needs a new TypeId too, and its default must be right for the files that lack it.
+// All that jloupe writes. docs/reference/recording-format.md says what it means. The JDK's types
+// have the fields of JDK 11, in its order. A new event needs a struct, a TypeId and a place in
+// AllEvents. A new field needs a new TypeId too, and its default must be right for the files that
+// lack it.
 
 namespace jloupe::schema {
 

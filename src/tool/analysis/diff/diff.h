@@ -10,7 +10,7 @@
 
 #include "tool/profile/profile.h"
 
-// The result of comparing runs. docs/diff.md explains the method.
+// The result of comparing runs. docs/reference/diff.md explains the method.
 
 namespace jloupe::tool {
 

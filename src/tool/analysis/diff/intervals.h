@@ -7,7 +7,7 @@
 
 #include "tool/analysis/diff/diff.h"
 
-// The statistics of a diff. docs/diff.md explains them.
+// The statistics of a diff. docs/reference/diff.md explains them.
 
 namespace jloupe::tool {
 

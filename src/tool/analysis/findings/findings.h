@@ -7,7 +7,7 @@
 
 namespace jloupe::tool {
 
-// What every rule finds, the largest cost first. docs/findings.md lists the rules.
+// What every rule finds, the largest cost first. docs/reference/findings.md lists the rules.
 std::vector<Finding> findProblems(const RuleInput& seen);
 
 }  // namespace jloupe::tool

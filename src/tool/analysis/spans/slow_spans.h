@@ -11,7 +11,8 @@
 #include "tool/analysis/spans/chosen_spans.h"
 #include "tool/analysis/spans/delays.h"
 
-// Sets the slow spans of a name beside the normal ones. docs/slow-requests.md explains the method.
+// Sets the slow spans of a name beside the normal ones. docs/reference/reading-spans.md explains
+// the method.
 
 namespace jloupe::tool {
 

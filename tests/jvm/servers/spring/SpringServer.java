@@ -29,6 +29,10 @@ public final class SpringServer {
   public static void main(String[] args) throws InterruptedException {
     int port = OrderService.serve(args);
     load(port, 98);
+    if (Boolean.getBoolean("busy")) {
+      System.out.println("ready");
+      for (int round = 0; round < 100; round++) load(port, 400);
+    }
     Commanded.await(1);
     load(port, 800);
     printPercentiles("inner", OrderService.INNER);

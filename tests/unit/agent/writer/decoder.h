@@ -40,7 +40,7 @@ struct Recording {
   [[nodiscard]] std::vector<std::string> leafMethods() const;
 };
 
-// Throws on any breach of the rules in docs/recording-format.md.
+// Throws on any breach of the rules in docs/reference/recording-format.md.
 Recording decode(const std::string& bytes);
 
 }  // namespace jloupe::agent::decoder

@@ -1,2 +1,2 @@
 jloupe_unit_test(common/jfr USES common_events)
-target_compile_definitions(common_jfr_test PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
+target_compile_definitions(common_jfr_test PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs/reference")

@@ -1,2 +1,2 @@
 jloupe_unit_test(common/options USES common_options)
-target_compile_definitions(common_options_test PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
+target_compile_definitions(common_options_test PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs/reference")

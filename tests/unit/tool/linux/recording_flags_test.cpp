@@ -101,7 +101,7 @@ TEST_F(RecordingFlags, AMistakeIsNamedByItsFlag) {
 TEST_F(RecordingFlags, HelpAndTheManualHaveEachFlagAndEvent) {
   std::stringstream manual;
   for (const char* page : {"/commands.md", "/calls.md"}) {
-    manual << std::ifstream(std::string(JLOUPE_PACKAGING "/../docs") + page).rdbuf();
+    manual << std::ifstream(std::string(JLOUPE_PACKAGING "/../docs/reference") + page).rdbuf();
   }
   const std::string help = shell("jloupe start --help").out;
   for (const Option& option : optionTable()) {

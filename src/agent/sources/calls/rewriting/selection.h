@@ -15,7 +15,7 @@ struct LoaderDescription {
   bool is_of_jdk = false;
 };
 
-// Which methods get probes. docs/calls.md has the rules.
+// Which methods get probes. docs/reference/calls.md has the rules.
 class CallSelection {
  public:
   explicit CallSelection(const CallOptions& options);

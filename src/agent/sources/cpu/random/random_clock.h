@@ -56,7 +56,8 @@ class RandomClock {
   void closeRequestsThatAreDone(Nanos now);
 
   const Nanos interval_;
-  const bool was_asked_for_;  // Then the user has accepted the risks that docs/sampling.md names.
+  const bool was_asked_for_;  // Then the user has accepted the risks that
+                              // docs/reference/sampling.md names.
   ThreadRegistry& threads_;
   OwedSamples owed_;
   PerThread<std::atomic<bool>> was_refused_;
