@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "jvm/harness/findings.h"
 #include "jvm/harness/jvm_test.h"
 #include "jvm/harness/resources.h"
 #include "jvm/harness/running_jvm.h"
@@ -94,13 +95,31 @@ TEST_P(OnOldestAndNewestJdk, ADivisionIsNeverChargedToAMethodThatHasNone) {
   EXPECT_GE(charged, at_divisions) << result.dump(1);
 }
 
+TEST_P(OnOldestAndNewestJdk, TheDivisionsOfAnUnrolledLoopAreOnTheLineThatDivides) {
+  run(javaWithAgent({.program = {"UnrolledRemainders"},
+                     .options = "interval=1ms",
+                     .flags = {"-XX:-TieredCompilation", "-Xbatch",
+                               "-XX:CompileCommand=dontinline,UnrolledRemainders::sum"}}))
+      .orThrow();
+  const json result = json::parse(
+      run({tool(), "annotate", "--json", "--method", "UnrolledRemainders.sum"}).orThrow().out);
+  const int line = lineWith(JLOUPE_SOURCE "/tests/jvm/programs/UnrolledRemainders.java", "% by;");
+  const json& instructions = result["regions"][0]["instructions"];
+  int divisions = 0;
+  for (const json& instruction : instructions) {
+    if (!instruction["text"].get<std::string>().starts_with("idiv ")) continue;
+    EXPECT_EQ(instruction["frames"][0]["line"], line) << instruction;
+    ++divisions;
+  }
+  EXPECT_GT(divisions, 0);
+  EXPECT_EQ(result["lines"].at(0)["line"], line) << result["lines"];
+}
+
 TEST_P(OnOldestAndNewestJdk, AWaitForAMonitorIsOnTheSynchronizedLineOnEachTier) {
-  const Words source =
-      linesOf(readFile(JLOUPE_SOURCE "/tests/jvm/programs/BlockedOnEachTier.java"));
-  const auto waits = [](const std::string& line) { return line.ends_with("The line that waits."); };
   const std::string place =
       "BlockedOnEachTier.enter:" +
-      std::to_string(std::ranges::find_if(source, waits) - source.begin() + 1);
+      std::to_string(lineWith(JLOUPE_SOURCE "/tests/jvm/programs/BlockedOnEachTier.java",
+                              "The line that waits."));
   run(javaWithAgent({.program = {"BlockedOnEachTier"},
                      .options = "wall=5ms,lock=0",
                      .flags = {"-Xbatch", "-XX:CompileCommand=dontinline,*::enter"}}))

@@ -51,13 +51,37 @@ std::optional<Attribution> divisionIn(const VmLayout& vm, Address blob, DebugRec
   return found;
 }
 
+constexpr std::size_t kFarthestNeighbour = 4;
+
+// C2 gives most divisions of an unrolled loop to the loop's line. The true line is certain if the
+// record's method has just one integer division, and no other method nearby has any.
+std::optional<Attribution> soleIntegerDivision(const VmLayout& vm, Address blob,
+                                               const DebugRecords& records, std::size_t index) {
+  constexpr BytecodeKind kDivision = BytecodeKind::IntegerDivision;
+  const Address method = scopeAt(vm, blob, records[index].scope_offset).method;
+  if ((vm.method.access_flags.of(method) & kNativeModifier) != 0) return std::nullopt;
+  const auto found = divisionIn(vm, blob, records[index], kDivision);
+  if (!found || found->bytecode_index == kUnknownBytecodeIndex) return std::nullopt;
+  for (std::size_t distance = 1; distance <= kFarthestNeighbour; ++distance) {
+    for (const DebugRecord neighbour : {records[index - distance], records[index + distance]}) {
+      if (neighbour.scope_offset != 0 &&
+          scopeAt(vm, blob, neighbour.scope_offset).method != method &&
+          divisionIn(vm, blob, neighbour, kDivision)) {
+        return std::nullopt;
+      }
+    }
+  }
+  return found;
+}
+
 // Who has caused a slow instruction that the record of this index covers. Only a division has a
 // bytecode of its own, by which a neighbour can be told to be its source.
 std::optional<Attribution> findCause(const VmLayout& vm, Address blob, const DebugRecords& records,
                                      std::size_t index, SlowOperation operation) {
-  constexpr std::size_t kFarthestNeighbour = 4;
   if (mayCause(vm, blob, records[index], operation)) {
-    return Attribution{.scope_offset = records[index].scope_offset};
+    const Attribution recorded{.scope_offset = records[index].scope_offset};
+    if (operation != SlowOperation::IntegerDivision) return recorded;
+    return soleIntegerDivision(vm, blob, records, index).value_or(recorded);
   }
   if (operation != SlowOperation::IntegerDivision && operation != SlowOperation::FloatDivision) {
     return std::nullopt;
@@ -93,19 +117,21 @@ Attribution attributeSample(const VmLayout& vm, Address blob, std::int32_t offse
     return attributeInstruction(vm, blob, offset);
   }
   const DebugRecords records(vm.compiled, blob);
-  const DebugRecord own = records.atOrAbove(offset + 1);
-  const Attribution recorded{.scope_offset = own.scope_offset};
+  const std::size_t own_index = records.indexAtOrAbove(offset + 1);
+  const Attribution recorded{.scope_offset = records[own_index].scope_offset};
 
   const std::size_t previous_index = records.indexAtOrAbove(offset);
   const std::int32_t known_start = std::max<std::int32_t>(records[previous_index - 1].pc_offset,
                                                           vm.blob.frame_complete_offset.of(blob));
   const Address previous = arch::instructionBefore(code + known_start, pc);
   const SlowOperation operation = arch::slowOperationAt(previous);
-  if (operation == SlowOperation::None || mayCause(vm, blob, own, operation) ||
+  if (operation == SlowOperation::None ||
       !arch::onlyWaitsFor(previous, pc, {code, vm.compiled.call_stubs.of(blob)})) {
     return recorded;
   }
-  return findCause(vm, blob, records, previous_index, operation).value_or(recorded);
+  const std::size_t index =
+      mayCause(vm, blob, records[own_index], operation) ? own_index : previous_index;
+  return findCause(vm, blob, records, index, operation).value_or(recorded);
 }
 
 }  // namespace jloupe::agent
