@@ -97,6 +97,7 @@ TEST_P(Guide, OfASlowServiceAndTheReadme) {
 }
 
 TEST_P(Guide, OfSlowRequests) {
+  std::filesystem::copy(JLOUPE_BUILD "/tests/jvm/servers/classes", path("servers"));
   std::filesystem::copy(JLOUPE_BUILD "/tests/jvm/servers/spring", path("spring"),
                         std::filesystem::copy_options::recursive);
   Process service =

@@ -51,7 +51,7 @@ constexpr auto kForeignWords = std::to_array<ForeignWord>({
     {"begin", WordFate::Window, kInsteadOfWindow},
     {"end", WordFate::Window, kInsteadOfWindow},
 
-    {"proc", WordFate::Refused, "Leave it out. `jloupe top` shows the machine's other JVMs"},
+    {"proc", WordFate::Refused, "Leave it out. `jloupe ps` shows the machine's other JVMs"},
     {"target-cpu", WordFate::Refused, "Leave it out, or choose threads with thread=GLOB"},
 });
 

@@ -32,8 +32,8 @@ std::set<std::string> anchorsOf(const fs::path& page) {
 TEST(Manual, EveryLinkLeadsToAFileAndItsHeading) {
   const fs::path root = JLOUPE_PACKAGING "/..";
   std::vector<fs::path> pages{root / "README.md", root / "CHANGELOG.md", root / "ARCHITECTURE.md"};
-  for (const fs::path file : fs::recursive_directory_iterator(root / "docs")) {
-    if (file.extension() == ".md") pages.push_back(file);
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(root / "docs")) {
+    if (file.path().extension() == ".md") pages.push_back(file.path());
   }
   const std::regex link(R"(\]\(([^):# ]*)#?([^): ]*)\))");
   int links = 0;
