@@ -42,7 +42,9 @@ class PerfRuns {
 
     const auto length = kUsualLength * (0.5 + RateLimit::chanceAt(cpu_time));
     const double catching_up = (unsampled - turn.intervals * interval) / length;
-    const double rate = std::clamp(0.5 + RateLimit::chanceAt(-cpu_time) + catching_up, 0.5, 1.5);
+    // Only the correction is bounded. A bound on the sum would be a rate that often recurs.
+    const double rate =
+        0.6 + 0.8 * RateLimit::chanceAt(-cpu_time) + std::clamp(catching_up, -0.35, 0.35);
     period_ = std::chrono::duration_cast<Nanos>(interval / rate);
     due_ = cpu_time + period_;
     end_ = cpu_time + std::chrono::duration_cast<Nanos>(length);

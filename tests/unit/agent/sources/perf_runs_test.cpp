@@ -56,7 +56,8 @@ TEST(PerfRuns, WorkWithAnyPeriodGetsItsShareAboutAsExactlyAsFromIndependentSampl
   constexpr int kSignals = 4000;
   constexpr int kTrials = 200;
   const double usual_error = 0.5 / std::sqrt(kSignals);
-  for (const Nanos rhythm : {50us, 100us, 200us, 400us, 1000us, 2000us, 4000us, 20'000us}) {
+  for (const Nanos rhythm : {50us, 100us, 150us, 200us, 400us, 1000us, 2000us, 4000us, 8000us,
+                             12'000us, 20'000us, 40'000us}) {
     double sum = 0;
     double squares = 0;
     for (int trial = 1; trial <= kTrials; ++trial) {
