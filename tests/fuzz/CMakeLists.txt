@@ -15,4 +15,4 @@ function(jloupe_fuzzer half)
 endfunction()
 
 jloupe_fuzzer(agent agent_classfile agent_native common_options)
-jloupe_fuzzer(tool tool_cli_portable)
+jloupe_fuzzer(tool tool_cli_portable tool_push)

@@ -2,8 +2,10 @@
 // length chooses. Any exception but Failure is a finding.
 
 #include <array>
+#include <cstdlib>
 
 #include "common/jvm/vm_statistics.h"
+#include "common/proc/proc_text.h"
 #include "fuzz/target.h"
 #include "tool/cli/commands/annotate.h"
 #include "tool/cli/commands/convert.h"
@@ -12,6 +14,8 @@
 #include "tool/cli/formats.h"
 #include "tool/code/library_file.h"
 #include "tool/profile/errors.h"
+#include "tool/push/export_settings.h"
+#include "tool/push/verdict.h"
 
 namespace jloupe::tool {
 namespace {
@@ -94,6 +98,37 @@ void readLibrary(std::string_view input) {
   }
 }
 
+// The first part is the URL, and each further one a variable's value. A part may hold line ends.
+void readPushSettings(std::string_view input) {
+  std::vector<std::string_view> parts = proc::partsOf(input, '|');
+  constexpr auto kVariables = std::to_array<const char*>(
+      {"OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_PROFILES_ENDPOINT",
+       "OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_PROTOCOL", "OTEL_EXPORTER_OTLP_TIMEOUT",
+       "OTEL_EXPORTER_OTLP_COMPRESSION", "OTEL_RESOURCE_ATTRIBUTES", "OTEL_SERVICE_NAME"});
+  parts.resize(kVariables.size() + 1);
+  for (std::size_t i = 0; i < kVariables.size(); ++i) {
+    setenv(kVariables[i], std::string(parts[i + 1]).c_str(), 1);
+  }
+  try {
+    const auto settings = push::ExportSettings::read(std::string(parts[0]));
+    if (settings.url.find_first_of("@? \r\n") != std::string::npos) std::abort();
+    for (const auto& [name, value] : settings.headers) {
+      if ((name + value).find_first_of("\r\n") != std::string::npos) std::abort();
+    }
+    std::ignore = settings.withoutSecrets(std::string(input));
+  } catch (const UsageError&) {
+    return;
+  }
+}
+
+void readEndpointsAnswer(std::string_view input) {
+  for (const long status : {0, 200, 301, 400, 401, 404, 413, 429, 500, 503}) {
+    for (const bool is_protobuf : {false, true}) {
+      push::verdictOn({.status = status, .body = std::string(input), .is_protobuf = is_protobuf});
+    }
+  }
+}
+
 }  // namespace
 
 }  // namespace jloupe::tool
@@ -109,6 +144,8 @@ std::span<const jloupe::FuzzTarget> jloupe::fuzzTargets() {
                                                               {"packed", readSamples},
                                                               {"assembly", readCode},
                                                               {"hsperfdata", readCounters},
-                                                              {"library", readLibrary}});
+                                                              {"library", readLibrary},
+                                                              {"otel", readPushSettings},
+                                                              {"answer", readEndpointsAnswer}});
   return kTargets;
 }

@@ -49,7 +49,10 @@ const std::vector<Variant> kVariants = {
       "-javaagent:" + peerJar("org.jacoco.agent-runtime") + "=includes=org.h2.*"}},
     {"BesideAsyncProfiler", {}},
     {"FaultyReads", {}},
+    {"OrdinaryUser", {}},
 };
+
+const Words kLibraries = {"h2", "lucene-core", "tomcat-embed-core", "tomcat-annotations-api"};
 
 constexpr std::size_t kQuickRecordings = 3;  // The first ones.
 const std::vector<Words> kRecordings = {
@@ -67,7 +70,9 @@ std::vector<Setting> everyVariantOnEveryJdk() {
   for (const Jdk& jdk : installedJdks()) {
     for (const Variant& variant : kVariants) {
       if (jdk.version < variant.first_jdk || jdk.version > variant.last_jdk) continue;
-      settings.push_back({.jdk = jdk, .variant = variant.name});
+      settings.push_back({.jdk = jdk,
+                          .as_nobody = variant.name == "OrdinaryUser" && isRoot(),
+                          .variant = variant.name});
     }
   }
   return settings;
@@ -87,6 +92,8 @@ class Soaking : public JvmTest {
     for (const std::string name : {"Cpu", "Commanded", "KnownEdges", "HeldLocks", "Waiters"}) {
       std::filesystem::copy(JLOUPE_SOURCE "/tests/jvm/programs/" + name + ".java", path("sources"));
     }
+    for (const std::string& jar : kLibraries)
+      std::filesystem::copy(peerJar(jar), path(jar + ".jar"));
     if (hasFaults()) {
       std::filesystem::copy(JLOUPE_BUILD "/tests/faulty/libfaulty_agent.so", agent(),
                             std::filesystem::copy_options::overwrite_existing);
@@ -105,8 +112,8 @@ class Soaking : public JvmTest {
 
   [[nodiscard]] Launch programs() const {
     std::string jars = "soak:hosts:classes";
-    for (const char* jar : {"h2", "lucene-core", "tomcat-embed-core", "tomcat-annotations-api"}) {
-      jars += ":" + peerJar(jar);
+    for (const std::string& jar : kLibraries) {
+      jars += ":" + jar + ".jar";
     }
     Launch launch{.program = {"Soak"},
                   .flags = {"-cp", jars, "-Xmx400m", "-XX:+UnlockExperimentalVMOptions"}};
@@ -190,13 +197,14 @@ TEST_P(Soaking, ChangesNoResult) {
       run(java({.flags = programs().flags + Words{"-version"}})).status != 0) {
     GTEST_SKIP() << "this JDK was built without Shenandoah";
   }
-  // Together they take 10 million samples in 1,000 cycles, with some to spare for those that skip.
+  // Together they take 30 million samples in 1,000 cycles, with some to spare for those that skip.
   const std::size_t cases = everyVariantOnEveryJdk().size();
-  Effort effort{.samples = 11'000'000 / cases, .cycles = 1030 / cases + 1, .each = 900ms};
+  Effort effort{.samples = 36'000'000 / cases, .cycles = 1030 / cases + 1, .each = 900ms};
   if (GetParam().variant == "CheckedJni") {  // Each read of the JVM's memory is a system call.
     effort.samples /= 5;
     effort.options = {"--no-code"};
   }
+  if (GetParam().variant == "OrdinaryUser") effort.samples /= 10;  // `random` has a rate limit.
   soak(effort);
 }
 
