@@ -296,8 +296,8 @@ TEST_F(OtherEventsOf, APageDropsAWholeLabelThatHasTooManyValues) {
   for (std::uint64_t number = 0; number < 10'005; ++number) addOrder(chunk_, number);
   save();
   const auto samplesWith = [&](const char* key, const char* value, Detail detail) {
-    const Profile profile =
-        loadMerged(std::vector{path("profile.jfr")}, {}, {.event = "shop.Order"}, {.detail = detail});
+    const Profile profile = loadMerged(std::vector{path("profile.jfr")}, {},
+                                       {.event = "shop.Order"}, {.detail = detail});
     return Selection(profile, {.event = "shop.Order", .labels = {{key, {value}}}}).total().samples;
   };
   EXPECT_EQ(samplesWith("number", "*", Detail::Timeline), 0);
