@@ -125,12 +125,14 @@ Attribution attributeSample(const VmLayout& vm, Address blob, std::int32_t offse
                                                           vm.blob.frame_complete_offset.of(blob));
   const Address previous = arch::instructionBefore(code + known_start, pc);
   const SlowOperation operation = arch::slowOperationAt(previous);
-  if (operation == SlowOperation::None ||
+  if (operation == SlowOperation::None) return recorded;
+  // Only an integer division can move within its method, so others are spared the search below.
+  const bool may_be_own = mayCause(vm, blob, records[own_index], operation);
+  if ((may_be_own && operation != SlowOperation::IntegerDivision) ||
       !arch::onlyWaitsFor(previous, pc, {code, vm.compiled.call_stubs.of(blob)})) {
     return recorded;
   }
-  const std::size_t index =
-      mayCause(vm, blob, records[own_index], operation) ? own_index : previous_index;
+  const std::size_t index = may_be_own ? own_index : previous_index;
   return findCause(vm, blob, records, index, operation).value_or(recorded);
 }
 
