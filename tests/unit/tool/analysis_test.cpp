@@ -168,6 +168,18 @@ TEST_F(QualityOf, LateSamplesAndUnequalWeightsWidenTheMargin) {
   EXPECT_THAT(warningCodes(late), ElementsAre("late-samples"));
 }
 
+TEST_F(QualityOf, SamplesThatShareAPeriodWidenTheMargin) {
+  Profile profile = load(chunk_.finish());
+  const auto marginWith = [&](const std::string& clock, int microseconds) {
+    profile.recordings[RecordingId()].sampling[std::string(kCpuEvent)] = {
+        .clock = clock, .interval = std::chrono::microseconds(microseconds)};
+    return assessQuality(Selection(profile, {})).margin;
+  };
+  EXPECT_NEAR(marginWith("perf", 500), 1.25 * 0.049, 1e-6);
+  EXPECT_NEAR(marginWith("perf", 501), 0.049, 1e-6);
+  EXPECT_NEAR(marginWith("random", 500), 0.049, 1e-6);
+}
+
 TEST_F(QualityOf, MarksAreCountedByCause) {
   for (const char* stack : {"[broken: unknown code];App.a", "[truncated];App.a",
                             "[frozen frames];App.a", "[system time, not sampled]"}) {

@@ -6,6 +6,7 @@
 
 #include "agent/os/clocks.h"
 #include "agent/sources/capture/rate_limit.h"
+#include "common/events/perf_pacing.h"
 
 namespace jloupe::agent {
 
@@ -18,7 +19,7 @@ class PerfRuns {
 
   // A thread's first samples have periods of their own, since it may end within a run.
   static constexpr bool serves(Nanos interval, std::int64_t counted) {
-    return 4 * interval <= kUsualLength && counted * interval >= kUsualLength;
+    return interval <= kLongestIntervalInRuns && counted * interval >= kUsualLength;
   }
 
   struct Turn {

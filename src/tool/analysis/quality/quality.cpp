@@ -9,6 +9,7 @@
 #include <iterator>
 #include <set>
 
+#include "common/events/perf_pacing.h"
 #include "tool/analysis/quality/call_quality.h"
 #include "tool/analysis/quality/clock_warnings.h"
 #include "tool/analysis/quality/coarse_code.h"
@@ -84,13 +85,19 @@ double effectiveCountOf(const Selection& selection) {
   return squares > 0 ? total * total / squares : 1;
 }
 
+bool samplesInRuns(const ClockUse& use) {
+  return use.recorder == Recorder::Jloupe && use.clock == "perf" && use.interval > Duration() &&
+         use.interval <= kLongestIntervalInRuns;
+}
+
 void measureMargin(const Selection& selection, Quality& quality) {
   const std::uint64_t samples = selection.total().samples;
   const bool has_every_one = selection.track().kind().isMeasured() && quality.thinned == 0;
   if (samples == 0 || has_every_one) return;
   const double count = selection.track().kind().is_cpu_time ? effectiveCountOf(selection)
                                                             : static_cast<double>(samples);
-  quality.margin = 1.96 * std::sqrt(0.25 / count) + quality.late;
+  const double widening = std::ranges::any_of(quality.clocks, samplesInRuns) ? kErrorOfRuns : 1;
+  quality.margin = 1.96 * widening * std::sqrt(0.25 / count) + quality.late;
 }
 
 std::vector<Warning> sampleCountWarnings(const Selection& selection, const Quality& quality) {

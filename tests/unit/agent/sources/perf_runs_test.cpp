@@ -73,7 +73,7 @@ TEST(PerfRuns, WorkWithAnyPeriodGetsItsShareAboutAsExactlyAsFromIndependentSampl
       squares += error * error;
     }
     EXPECT_NEAR(sum / kTrials, 0, usual_error / 3) << rhythm.count();
-    EXPECT_LT(std::sqrt(squares / kTrials), 1.25 * usual_error) << rhythm.count();
+    EXPECT_LT(std::sqrt(squares / kTrials), kErrorOfRuns * usual_error) << rhythm.count();
   }
 }
 
