@@ -111,6 +111,20 @@ TEST_F(CallFindings, AWaitIsAShareOfTheTimeOfThreadsThatAreNotIdle) {
               ElementsAre("pool-exhausted App.run:1 50%", "lock-contention App.run:2 30%"));
 }
 
+TEST_F(CallFindings, ASemaphoreIsAPoolUnlessAThreadWaitsThereForWork) {
+  const std::string acquire =
+      ";java.util.concurrent.Semaphore.acquire;jdk.internal.misc.Unsafe.park";
+  waitIn("java.lang.Thread.run;App$$Lambda.run;App.work:1;App.next:2" + acquire, 900, "own");
+  waitIn("java.lang.Thread.run;org.apache.spark.Cleaner.run" + acquire, 900, "library's");
+  waitIn("App.main:3" + acquire, 900, "main");
+  EXPECT_THAT(found(), IsEmpty());
+  waitIn("java.util.concurrent.ThreadPoolExecutor.runWorker;App.task:4" + acquire, 500, "pooled");
+  waitIn("java.lang.VirtualThread.run;App.call:5" + acquire, 300, "virtual");
+  waitIn("java.lang.Thread.run;App.work:1;App.borrow:6" + acquire, 200, "lender");
+  EXPECT_THAT(found(), ElementsAre("pool-exhausted App.task:4 50%", "pool-exhausted App.call:5 30%",
+                                   "pool-exhausted App.borrow:6 20%"));
+}
+
 TEST_F(CallFindings, ALibrarysLockIsNamedAndGetsOtherAdvice) {
   waitIn("App.run:2;org.h2.Db.write;ObjectMonitor::enter", 300, "a", ThreadState::Blocked);
   waitIn("App.run:3;java.util.concurrent.locks.ReentrantLock.lock", 200, "b");

@@ -36,6 +36,8 @@ constexpr const char* kLendingMethods =
     "*Pool.get* *Pool.take* *Pool.with* *.borrow* *.acquire* *.lease* *.checkOut* *.checkout "
     "*.getConnection";
 
+constexpr const char* kStartsOfThreads = "java.lang.Thread.run* java.lang.invoke.* *$$Lambda*";
+
 }  // namespace
 
 Waits::Waits(const Stacks& stacks, const UsersCode& users)
@@ -47,6 +49,8 @@ Waits::Waits(const Stacks& stacks, const UsersCode& users)
       without_end_(stacks, kWaitsWithoutEnd),
       held_up_(stacks, fmt::format("{} {}", kLockingCalls, kBorrowingCalls).c_str()),
       lending_(stacks, kLendingMethods),
+      for_permit_(stacks, kPermitCalls),
+      starting_thread_(stacks, kStartsOfThreads),
       verdicts_(stacks.size()) {}
 
 bool Waits::isForOwnPool(Stack stack) const {
@@ -55,11 +59,22 @@ bool Waits::isForOwnPool(Stack stack) const {
          on_queue_.has(stack[*own + 1]);
 }
 
+// A semaphore limits work that a pool or a server has handed to the user's code. In a thread of
+// the user's or a library's own, it says that there is work.
+bool Waits::isForSignal(Stack stack) const {
+  const auto call = std::ranges::find_if(stack, [&](FrameId it) { return for_permit_.has(it); });
+  const Stack callers(stack.begin(), call);
+  if (call == stack.end() || lending_.hasAny(callers) || held_up_.hasAny(callers)) return false;
+  return !users_.innermostIn(callers) || std::ranges::all_of(callers, [&](FrameId frame) {
+    return users_.owns(frame) || starting_thread_.has(frame);
+  });
+}
+
 bool Waits::isForWork(Stack stack) const {
   const auto isJava = [&](FrameId frame) { return isJavaFrame(stacks_, frame); };
   const std::optional<std::size_t> own = users_.innermostIn(stack);
   const Stack called = own ? stack.subspan(*own + 1) : stack;
-  if (for_work_.hasAny(called)) return true;
+  if (for_work_.hasAny(called) || isForSignal(stack)) return true;
   if (!own) {
     return std::ranges::none_of(stack, isJava) ||
            (!held_up_.hasAny(stack) && (on_queue_.hasAny(stack) || without_end_.hasAny(stack)));

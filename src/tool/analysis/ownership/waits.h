@@ -22,6 +22,8 @@ inline constexpr const char* kBorrowingCalls =
     "org.apache.hc.*.PoolingHttpClientConnectionManager$*.get "
     "com.mongodb.internal.connection.ConcurrentPool.get java.util.concurrent.Semaphore.*cquire*";
 
+inline constexpr const char* kPermitCalls = "java.util.concurrent.Semaphore.*cquire*";
+
 // Tells threads that have nothing to do from those that are held up in their work.
 class Waits {
  public:
@@ -36,6 +38,8 @@ class Waits {
   [[nodiscard]] bool isIdle(const Profile& profile, const Sample& sample) const;
 
  private:
+  [[nodiscard]] bool isForSignal(Stack stack) const;
+
   const Stacks& stacks_;
   const UsersCode& users_;
   MethodSet for_work_;
@@ -44,6 +48,8 @@ class Waits {
   MethodSet without_end_;
   MethodSet held_up_;
   MethodSet lending_;
+  MethodSet for_permit_;
+  MethodSet starting_thread_;
   mutable IdVector<StackId, std::optional<bool>> verdicts_;
 };
 

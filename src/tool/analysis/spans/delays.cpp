@@ -10,7 +10,6 @@ namespace jloupe::tool {
 namespace {
 
 // The event `lock` has these waits too.
-constexpr const char* kPermitCalls = "java.util.concurrent.Semaphore.*cquire*";
 
 constexpr const char* kStoppedCalls =
     "SafepointSynchronize::block* SafepointMechanism::process* SafepointMechanism::block* "
