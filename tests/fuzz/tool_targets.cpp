@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "common/jvm/vm_statistics.h"
-#include "common/proc/proc_text.h"
+#include "common/os/text_parts.h"
 #include "fuzz/target.h"
 #include "tool/cli/commands/annotate.h"
 #include "tool/cli/commands/convert.h"
@@ -100,7 +100,7 @@ void readLibrary(std::string_view input) {
 
 // The first part is the URL, and each further one a variable's value. A part may hold line ends.
 void readPushSettings(std::string_view input) {
-  std::vector<std::string_view> parts = proc::partsOf(input, '|');
+  std::vector<std::string_view> parts = partsOf(input, '|');
   constexpr auto kVariables = std::to_array<const char*>(
       {"OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_PROFILES_ENDPOINT",
        "OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_PROTOCOL", "OTEL_EXPORTER_OTLP_TIMEOUT",

@@ -11,6 +11,7 @@
 #include "common/options/file_pattern.h"
 #include "common/options/push_settings.h"
 #include "common/options/quantities.h"
+#include "common/os/text_parts.h"
 
 namespace jloupe {
 namespace {
@@ -172,20 +173,13 @@ void addEvent(AgentOptions& options, Value name) {
 }
 
 void addEvents(AgentOptions& options, Value list) {
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find('+', start), list.size());
-    addEvent(options, list.substr(start, end - start));
-    start = end + 1;
-  }
+  for (const std::string_view name : partsOf(list, '+')) addEvent(options, name);
 }
 
 void setCounted(AgentOptions& options, Value list) {
   options.counted.clear();
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find('+', start), list.size());
-    options.counted.push_back(parsePerfEvent(list.substr(start, end - start)));
-    start = end + 1;
-  }
+  for (const std::string_view name : partsOf(list, '+'))
+    options.counted.push_back(parsePerfEvent(name));
 }
 
 void setPeriod(AgentOptions& options, Value value) {

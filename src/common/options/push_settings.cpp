@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "common/options/option_error.h"
+#include "common/os/text_parts.h"
 
 namespace jloupe {
 namespace {
@@ -66,10 +67,8 @@ std::vector<std::pair<std::string, std::string>> pairsInVariable(const std::stri
     throw OptionError(name + " starts with a quote. Set it without quotes");
   }
   std::vector<std::pair<std::string, std::string>> pairs;
-  for (std::size_t begin = 0, end = 0; begin < list.size(); begin = end + 1) {
-    end = std::min(list.find(',', begin), list.size());
-    const std::string_view item =
-        withoutOuterBlanks(std::string_view(list).substr(begin, end - begin));
+  for (const std::string_view part : partsOf(list, ',')) {
+    const std::string_view item = withoutOuterBlanks(part);
     if (item.empty()) continue;
     const std::size_t equals = item.find('=');
     if (equals == std::string_view::npos || equals == 0) {

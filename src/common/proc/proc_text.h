@@ -1,26 +1,16 @@
 #pragma once
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "common/os/descriptor.h"
+#include "common/os/text_parts.h"
 
 // The forms of text that the kernel's files share.
 
 namespace jloupe::proc {
-
-inline std::vector<std::string_view> partsOf(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find(separator, start), text.size());
-    parts.push_back(text.substr(start, end - start));
-  }
-  return parts;
-}
 
 // Empty if the file cannot be read.
 inline std::string contentOf(const std::string& folder, std::string_view file) {
