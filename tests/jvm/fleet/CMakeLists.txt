@@ -1,8 +1,7 @@
 # The target `fleet` builds a real OpenTelemetry Collector and fetches Spark, for `make soak`.
 file(GLOB collector collector/*)
 add_custom_command(OUTPUT collector
-  COMMAND ${JLOUPE_GO} build -C ${CMAKE_CURRENT_SOURCE_DIR}/collector -buildvcs=false "-gcflags=all=-N -l" "-ldflags=-s -w"
-          -o ${CMAKE_CURRENT_BINARY_DIR}/collector
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-collector ${CMAKE_CURRENT_BINARY_DIR}/collector
   DEPENDS ${collector} COMMENT "Building an OpenTelemetry Collector" VERBATIM)
 
 set(spark ${CMAKE_CURRENT_SOURCE_DIR}/spark)
