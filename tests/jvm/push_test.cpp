@@ -172,5 +172,15 @@ TEST_P(Pushing, RecordSendsWhileItRunsAndKeepsWhatItCannotSend) {
   EXPECT_EQ(acceptedBy(endpoint), reportedOf("profile.jfr"));
 }
 
+TEST_P(Pushing, RecordOfARunningJvmSendsAllOfIt) {
+  Process endpoint = startEndpoint();
+  Process jvm = start(java({.program = {"Service"}}));
+  run(withOnly({}) + Words{tool(), "record", "-d", "1s", "-e", "cpu,wall", "--push",
+                           urlOf(endpoint), idWhenReady(jvm)})
+      .orThrow();
+  EXPECT_THAT(acceptedBy(endpoint), AllOf(reportedOf("profile.jfr"), SizeIs(testing::Ge(2))));
+  EXPECT_EQ(endSurvivor(jvm).out, "ready\n");
+}
+
 }  // namespace
 }  // namespace jloupe
