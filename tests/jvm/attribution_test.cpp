@@ -115,6 +115,21 @@ TEST_P(OnOldestAndNewestJdk, TheDivisionsOfAnUnrolledLoopAreOnTheLineThatDivides
   EXPECT_EQ(result["lines"].at(0)["line"], line) << result["lines"];
 }
 
+TEST_P(OnOldestAndNewestJdk, AnUnrolledLoopIsNotChargedToTheCallThatWasInlinedLast) {
+  for (const char* collector : {"-XX:+UseG1GC", "-XX:+UseSerialGC"}) {
+    run(javaWithAgent(
+            {.program = {"StrayRecords"},
+             .options = "interval=1ms",
+             .flags = {collector, "-Xbatch", "-XX:CompileCommand=dontinline,StrayRecords::serve"}}))
+        .orThrow();
+    const Samples serving = samplesOf("profile.jfr").in("StrayRecords.serve");
+    EXPECT_GT(serving.in("StrayRecords.hash").weight() / serving.weight(), 0.8) << collector;
+    const std::string listing =
+        run({tool(), "annotate", "--method", "StrayRecords.serve", "--json"}).orThrow().out;
+    EXPECT_EQ(json::parse(listing)["lines"].at(0)["method"], "StrayRecords.hash") << collector;
+  }
+}
+
 TEST_P(OnOldestAndNewestJdk, AWaitForAMonitorIsOnTheSynchronizedLineOnEachTier) {
   const std::string place =
       "BlockedOnEachTier.enter:" +

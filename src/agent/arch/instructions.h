@@ -51,6 +51,9 @@ Address targetOfCallBefore(Address pc);
 // Whether a call instruction ends at `pc`.
 bool followsCall(Address pc);
 
+// Whether the instruction at `pc` has the form of C2's poll for a safepoint in a loop.
+bool isSafepointPoll(Address pc);
+
 // Whether a system call ends at `pc`.
 bool followsSystemCall(Address pc);
 

@@ -7,6 +7,7 @@
 #include "agent/hotspot/debug_info.h"
 #include "agent/hotspot/inlining/coarse_code.h"
 #include "agent/hotspot/inlining/detailed_code.h"
+#include "agent/hotspot/inlining/inner_loop.h"
 #include "agent/hotspot/methods.h"
 #include "agent/store/word_map.h"
 
@@ -120,11 +121,12 @@ class Stretches {
     while (is_optimized && at < record.pc_offset) {
       const auto end = static_cast<std::int32_t>(at + arch::instructionAt(code_ + at).length);
       if (end == at || end > record.pc_offset) break;
-      if (arch::slowOperationAt(code_ + at) != arch::SlowOperation::None) {
-        if (const Attribution place = attributeInstruction(vm_, blob_, at); place != recorded) {
-          extendTo(at, recorded);
-          extendTo(end, place);
-        }
+      const bool is_slow = arch::slowOperationAt(code_ + at) != arch::SlowOperation::None;
+      const Attribution place =
+          confineToLoop(code_ + at, is_slow ? attributeInstruction(vm_, blob_, at) : recorded);
+      if (place != recorded) {
+        extendTo(at, recorded);
+        extendTo(end, place);
       }
       at = end;
     }
@@ -135,12 +137,23 @@ class Stretches {
   [[nodiscard]] const std::vector<Stretch>& all() const { return all_; }
 
  private:
+  // For rising addresses.
+  Attribution confineToLoop(Address pc, const Attribution& place) {
+    if (pc > searched_until_) {
+      searched_until_ = endOfStraightCode(pc, vm_.compiled.call_stubs.of(blob_));
+      loop_ = InnerLoop::endingAt(vm_, blob_, searched_until_);
+    }
+    return loop_ ? loop_->confine(pc, place) : place;
+  }
+
   const VmLayout& vm_;
   const CodeCache& cache_;
   RecordTable& table_;
   Address blob_;
   Address code_;
   std::vector<Stretch> all_;
+  Address searched_until_ = 0;
+  std::optional<InnerLoop> loop_;
 };
 
 }  // namespace

@@ -7,15 +7,12 @@
 #include "common/jvm/inlined_code.h"
 
 namespace jloupe::agent {
-namespace {
 
 std::uint16_t countScopes(const VmLayout& vm, Address blob, std::uint32_t offset) {
   std::uint16_t count = 1;
   while (count < kMaxScopes && (offset = scopeAt(vm, blob, offset).caller_offset) != 0) ++count;
   return count;
 }
-
-}  // namespace
 
 Compiler compilerOf(const CompiledMethodLayout& layout, Address blob) {
   constexpr int kFullyOptimizedTier = 4;

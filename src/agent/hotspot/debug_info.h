@@ -45,6 +45,8 @@ struct VmScope {
 };
 
 VmScope scopeAt(const VmLayout& vm, Address blob, std::uint32_t offset);
+// That one and its callers.
+std::uint16_t countScopes(const VmLayout& vm, Address blob, std::uint32_t offset);
 
 // Whether the compilation has records only at safepoints. A native method's wrapper needs no more.
 inline bool isCoarse(const VmLayout& vm, Address blob) {

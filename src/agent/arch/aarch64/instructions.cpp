@@ -77,6 +77,10 @@ Address targetOfCallBefore(Address pc) {
   return call.flow == Flow::Call ? call.target : 0;
 }
 
+bool isSafepointPoll(Address pc) {
+  return (peek<std::uint32_t>(pc) & 0xfffffc1f) == 0xb940001f;  // ldr wzr, [xN]
+}
+
 bool followsCall(Address pc) {
   const Operation operation = decodeAt(pc - kInstructionSize).operation;
   return operation == Operation::Call || operation == Operation::IndirectCall;

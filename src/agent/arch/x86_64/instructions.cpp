@@ -66,6 +66,13 @@ Address targetOfCallBefore(Address pc) {
   return call.flow == Flow::Call && call.length == kNearCall ? call.target : 0;
 }
 
+bool isSafepointPoll(Address pc) {
+  constexpr std::uint8_t kTest = 0x85;
+  const Decoded instruction = decodeAt(pc);
+  return instruction.is(kTest) && instruction.has_memory_operand && !instruction.has_index &&
+         !instruction.is_64_bit && instruction.reg == Register{0};
+}
+
 bool followsCall(Address pc) {
   if (peek<std::uint8_t>(pc - 5) == 0xe8) return true;
   for (const Address length : {2, 3, 4, 6, 7}) {

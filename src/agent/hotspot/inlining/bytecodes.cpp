@@ -34,6 +34,7 @@ constexpr std::uint8_t kInvokeStatic = 184;
 constexpr std::uint8_t kInvokeInterface = 185;
 constexpr std::uint8_t kInvokeDynamic = 186;
 constexpr std::uint8_t kWide = 196;
+constexpr std::uint8_t kWideGoto = 200;
 constexpr std::uint8_t kBreakpoint = 202;  // It may stand for any bytecode.
 constexpr std::uint8_t kFastInvokeFinal = 227;
 constexpr std::uint8_t kFastLinearSwitch = 228;
@@ -128,10 +129,20 @@ std::uint16_t BytecodeReader::poolIndex() const {
 
 // A branch's first operand has the sign of its offset.
 bool BytecodeReader::jumpsBack() const {
-  constexpr std::uint8_t kFirstIf = 153, kGoto = 167, kIfNull = 198, kWideGoto = 200;
+  constexpr std::uint8_t kFirstIf = 153, kGoto = 167, kIfNull = 198;
   const bool is_branch =
       (opcode_ >= kFirstIf && opcode_ <= kGoto) || (opcode_ >= kIfNull && opcode_ <= kWideGoto);
   return is_branch && peek<std::int8_t>(code_ + index_ + 1) < 0;
+}
+
+bool BytecodeReader::jumpsBackOver(std::int32_t bytecode_index) const {
+  if (index_ < bytecode_index || !jumpsBack()) return false;
+  const Address operand = code_ + index_ + 1;
+  const std::int64_t offset =
+      opcode_ == kWideGoto
+          ? static_cast<std::int32_t>(__builtin_bswap32(peek<std::uint32_t>(operand)))
+          : static_cast<std::int16_t>(__builtin_bswap16(peek<std::uint16_t>(operand)));
+  return index_ + offset <= bytecode_index;
 }
 
 bool BytecodeReader::hasOneTarget() const {

@@ -38,6 +38,8 @@ class BytecodeReader {
   [[nodiscard]] std::uint16_t poolIndex() const;
 
   [[nodiscard]] bool jumpsBack() const;
+  // Whether it closes a loop that holds the bytecode of that index.
+  [[nodiscard]] bool jumpsBackOver(std::int32_t bytecode_index) const;
 
  private:
   [[nodiscard]] Address entryOfCall() const;

@@ -5,6 +5,7 @@
 #include "agent/arch/instructions.h"
 #include "agent/arch/slow_instructions.h"
 #include "agent/hotspot/inlining/bytecodes.h"
+#include "agent/hotspot/inlining/inner_loop.h"
 
 namespace jloupe::agent {
 namespace {
@@ -98,19 +99,8 @@ std::optional<Attribution> findCause(const VmLayout& vm, Address blob, const Deb
   return std::nullopt;
 }
 
-}  // namespace
-
-Attribution attributeInstruction(const VmLayout& vm, Address blob, std::int32_t offset) {
-  const DebugRecords records(vm.compiled, blob);
-  // A record describes the code that ends at its pc.
-  const std::size_t index = records.indexAtOrAbove(offset + 1);
-  const Attribution recorded{.scope_offset = records[index].scope_offset};
-  const SlowOperation operation = arch::slowOperationAt(vm.blob.code.of(blob) + offset);
-  if (operation == SlowOperation::None) return recorded;
-  return findCause(vm, blob, records, index, operation).value_or(recorded);
-}
-
-Attribution attributeSample(const VmLayout& vm, Address blob, std::int32_t offset) {
+// A sample often lands on the instruction after the slow one.
+Attribution attributeWait(const VmLayout& vm, Address blob, std::int32_t offset) {
   const Address code = vm.blob.code.of(blob);
   const Address pc = code + offset;
   if (arch::slowOperationAt(pc) != SlowOperation::None) {
@@ -134,6 +124,26 @@ Attribution attributeSample(const VmLayout& vm, Address blob, std::int32_t offse
   }
   const std::size_t index = may_be_own ? own_index : previous_index;
   return findCause(vm, blob, records, index, operation).value_or(recorded);
+}
+
+}  // namespace
+
+Attribution attributeInstruction(const VmLayout& vm, Address blob, std::int32_t offset) {
+  const DebugRecords records(vm.compiled, blob);
+  // A record describes the code that ends at its pc.
+  const std::size_t index = records.indexAtOrAbove(offset + 1);
+  const Attribution recorded{.scope_offset = records[index].scope_offset};
+  const SlowOperation operation = arch::slowOperationAt(vm.blob.code.of(blob) + offset);
+  if (operation == SlowOperation::None) return recorded;
+  return findCause(vm, blob, records, index, operation).value_or(recorded);
+}
+
+Attribution attributeSample(const VmLayout& vm, Address blob, std::int32_t offset) {
+  const Attribution place = attributeWait(vm, blob, offset);
+  const Address pc = vm.blob.code.of(blob) + offset;
+  const std::optional<InnerLoop> loop =
+      InnerLoop::endingAt(vm, blob, endOfStraightCode(pc, pc + InnerLoop::kLargestSize));
+  return loop ? loop->confine(pc, place) : place;
 }
 
 }  // namespace jloupe::agent

@@ -12,7 +12,7 @@ namespace jloupe::agent {
 
 Attribution attributeInstruction(const VmLayout& vm, Address blob, std::int32_t offset);
 
-// A sample often lands on the instruction after the slow one.
+// Also for the sample after a slow instruction, and for one in an InnerLoop.
 Attribution attributeSample(const VmLayout& vm, Address blob, std::int32_t offset);
 
 }  // namespace jloupe::agent

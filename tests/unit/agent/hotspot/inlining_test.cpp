@@ -93,6 +93,86 @@ TEST(SlowInstructions, TheWaitForAFenceOrARootGoesToItsMethod) {
   }
 }
 
+// A loop of one instruction, and `after` it, at 9, what may be the poll of an outer loop.
+struct PolledLoop {
+  explicit PolledLoop(const std::string& after)
+      : fake(kCalls, kXor + kXor + "\x7c\xfb\x90" + after),
+        looping(fake.addMethod(kCalls)),
+        other(fake.addMethod(kFlips)),
+        poll(fake.addScope(looping, 3, fake.addScope(1, 0))) {}
+
+  // For code that all has one record.
+  std::uint32_t scopeOfSampleAt(std::int32_t offset, std::uint8_t recorded) {
+    fake.addRecord(8, recorded);
+    fake.addRecord(9, poll);
+    return attributeSample(fake.vm, fake.blob(), offset).scope_offset;
+  }
+
+  FakeCompilation fake;
+  std::uint8_t looping;
+  std::uint8_t other;
+  std::uint8_t poll;
+};
+
+const std::string kPoll = "\x41\x85\x02";  // test [r10], eax
+const std::string kPollAndRepeat = kPoll + "\x7c\xf2";
+
+TEST(InnerLoops, ASampleWhoseRecordIsFromOutsideTheLoopGoesToTheLoop) {
+  for (const std::string& after : {kPollAndRepeat, kPoll + "\x7d\x02\xeb\xf0"}) {
+    PolledLoop stranger(after);
+    FakeCompilation& fake = stranger.fake;
+    EXPECT_EQ(stranger.scopeOfSampleAt(3, fake.addScope(stranger.other, 0, fake.addScope(1, 0))),
+              stranger.poll);
+  }
+  PolledLoop twin(kPollAndRepeat);
+  EXPECT_EQ(twin.scopeOfSampleAt(6, twin.fake.addScope(twin.looping, 0, twin.fake.addScope(1, 3))),
+            twin.poll);
+  PolledLoop caller(kPollAndRepeat);
+  EXPECT_EQ(caller.scopeOfSampleAt(3, caller.fake.addScope(1, 0)), caller.poll);
+}
+
+TEST(InnerLoops, TheLoopsOwnCodeAndItsCalleesStay) {
+  for (const bool is_in_callee : {false, true}) {
+    PolledLoop code(kPollAndRepeat);
+    std::uint8_t scope = code.fake.addScope(code.looping, 0, code.fake.addScope(1, 0));
+    if (is_in_callee) scope = code.fake.addScope(code.other, 0, scope);
+    EXPECT_EQ(code.scopeOfSampleAt(3, scope), scope);
+  }
+}
+
+TEST(InnerLoops, APollSaysNothingOfCodeThatItDoesNotRepeat) {
+  const auto staysAt = [](std::int32_t offset, const std::string& after) {
+    PolledLoop code(after);
+    const std::uint8_t scope = code.fake.addScope(code.other, 0, code.fake.addScope(1, 3));
+    return code.scopeOfSampleAt(offset, scope) == scope;
+  };
+  EXPECT_FALSE(staysAt(3, kPollAndRepeat));
+  EXPECT_TRUE(staysAt(0, kPollAndRepeat)) << "it is before the inner loop";
+  EXPECT_TRUE(staysAt(3, kXor + "\x7c\xf2")) << "there is no poll";
+  EXPECT_TRUE(staysAt(3, kPoll + "\x7c\xfb")) << "the poll is that of the next loop";
+  EXPECT_TRUE(staysAt(3, "\x90" + kPoll + "\x7c\xf1")) << "the test has no record of its own";
+}
+
+TEST(InnerLoops, WithoutAPollOnlyARecordThatIsInNoLoopOfBytecodesMoves) {
+  const std::string loops = "\x00\x1e\x20\x83\xa7\xff\xfd\xad"s;  // A goto at 4 leads to 1.
+  // The first record is at that index of `loops`, and the sample's at the second.
+  const auto moves = [&](int first_index, int second_index, const std::string& code) {
+    FakeCompilation fake(kCalls, code);
+    const std::uint8_t method = fake.addMethod(loops);
+    const std::uint8_t first = fake.addScope(method, first_index, fake.addScope(1, 0));
+    fake.addRecord(3, fake.addScope(fake.addMethod(kFlips), 0, first));
+    fake.addRecord(8, fake.addScope(method, second_index, fake.addScope(1, 3)));
+    return attributeSample(fake.vm, fake.blob(), 3).scope_offset == first;
+  };
+  const std::string loop = kXor + kXor + "\x7c\xf8";
+  EXPECT_TRUE(moves(1, 0, loop));
+  EXPECT_TRUE(moves(4, 7, loop));
+  EXPECT_FALSE(moves(1, 3, loop)) << "it is in a loop too";
+  EXPECT_FALSE(moves(0, 7, loop)) << "an intrinsic loops";
+  EXPECT_FALSE(moves(1, 7, kXor + kXor + "\x7c\xfb")) << "the other record is before the loop";
+  EXPECT_FALSE(moves(1, 7, "\x90\x90\xc3" + kXor + "\x7c\xf8")) << "the branch closes no loop";
+}
+
 // Two safepoints, each in a method that is inlined in the compiled one, around `between`.
 struct Safepoints {
   struct Place {
