@@ -159,8 +159,8 @@ TEST_P(JmhOnTwoJdks, AllThreeProfilersTogetherCombineTheForksOfTheMeasurement) {
   const std::string dir = ":dir=" + kResults;
   const Outcome outcome =
       jmh("divide", {"-f", "2", "-t", "2", "-p", "divisor=a/b c", "-rf", "json", "-prof",
-                     "jloupe.jmh.Asm" + dir, "-prof", "jloupe.jmh.Flame" + dir, "-prof",
-                     "jloupe.jmh.Norm" + dir})
+                     "jloupe.jmh.Asm" + dir, "-prof", "jloupe.jmh.Norm" + dir, "-prof",
+                     "jloupe.jmh.Flame" + dir})
           .orThrow();
   EXPECT_THAT(outcome.out, AllOf(ContainsRegex("[0-9]% .* idiv"),
                                  HasSubstr("include each iteration's fixtures")));

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jloupe.Profiler;
 import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.results.AggregationPolicy;
 import org.openjdk.jmh.results.Aggregator;
@@ -156,7 +155,7 @@ public final class Norm extends TrialProfiler {
   /** Those that are available. */
   private static Map<String, Long> totals() throws IOException {
     Map<String, Long> totals = new LinkedHashMap<>();
-    for (String line : Profiler.getInstance().execute("totals").split("\n")) {
+    for (String line : SharedRecording.totals().split("\n")) {
       String[] words = line.split(" ");
       if (!words[1].equals("-"))
         totals.put(words[0], Long.parseLong(words[1]));

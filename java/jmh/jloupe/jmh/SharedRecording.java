@@ -16,6 +16,8 @@ final class SharedRecording {
   private static final Map<Class<?>, Request> REQUESTS = new HashMap<>();
   private static Path file;
   private static int users;
+  private static boolean areTotalsRead;
+  private static String totalsAtStop;
 
   /** What one profiler wants recorded. */
   static final class Request {
@@ -48,6 +50,8 @@ final class SharedRecording {
   static void start() throws IOException {
     if (users++ > 0)
       return;
+    areTotalsRead = false;
+    totalsAtStop = null;
     Set<String> events = new LinkedHashSet<>();
     long interval = Long.MAX_VALUE;
     StringBuilder options = new StringBuilder();
@@ -60,6 +64,12 @@ final class SharedRecording {
     file.toFile().deleteOnExit();
     Request all = new Request(String.join("+", events), interval, options.toString());
     Profiler.getInstance().execute("start," + all + "," + Installation.fileOption(file));
+  }
+
+  /** Another profiler may have stopped the recording just now, as JMH calls them in turn. */
+  static String totals() throws IOException {
+    areTotalsRead = true;
+    return totalsAtStop != null ? totalsAtStop : Profiler.getInstance().execute("totals");
   }
 
   /** The first caller stops it, and each gets a copy. */
@@ -87,6 +97,8 @@ final class SharedRecording {
 
   private static void stopIfRunning() throws IOException {
     try {
+      if (areTotalsRead)
+        totalsAtStop = totals();
       Profiler.getInstance().execute("stop");
     } catch (IllegalStateException notRunning) {
       // Another profiler of this run, or the benchmark itself, has stopped it.
