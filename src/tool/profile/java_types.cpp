@@ -61,7 +61,8 @@ std::string_view withoutPackage(std::string_view method) {
 
 bool matchesMethod(std::span<const std::string> globs, std::string_view method) {
   const std::string_view bare = withoutParameters(method);
-  return matchesAnyGlob(globs, method) || (bare != method && matchesAnyGlob(globs, bare));
+  return matchesAnyGlob(globs, method) || (bare != method && matchesAnyGlob(globs, bare)) ||
+         std::ranges::count(globs, withoutPackage(bare)) > 0;
 }
 
 }  // namespace jloupe::tool

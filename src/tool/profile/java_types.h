@@ -21,7 +21,8 @@ std::string_view withoutParameters(std::string_view method);
 // "HashMap.put" for "java.util.HashMap.put". It keeps the parameters.
 std::string_view withoutPackage(std::string_view method);
 
-// A glob for a method without its parameters matches all its overloads.
+// A glob for a method without its parameters matches all its overloads. One without wildcards may
+// also leave out the package, as the summary does.
 bool matchesMethod(std::span<const std::string> globs, std::string_view method);
 
 }  // namespace jloupe::tool

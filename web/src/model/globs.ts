@@ -12,12 +12,16 @@ function matchesGlob(glob: string[], name: string): boolean {
   return glob.slice(g).every((character) => character === "*");
 }
 
-/** By method. A glob for a name without its parameters matches all the overloads. */
+/**
+ * By method. A glob for a name without its parameters matches all the overloads. One without
+ * wildcards may also leave out the package.
+ */
 export function methodsMatching(globs: string[], methods: string[]): boolean[] {
   const patterns = globs.map((glob) => [...glob]);
   const matches = (name: string): boolean => patterns.some((glob) => matchesGlob(glob, name));
   return methods.map((name) => {
     const bare = /^(.*\..*[^ ])\([^(]*\)$/s.exec(name)?.[1];
-    return matches(name) || (bare !== undefined && matches(bare));
+    const short = (bare ?? name).split(".").slice(-2).join(".");
+    return matches(name) || (bare !== undefined && matches(bare)) || globs.includes(short);
   });
 }
