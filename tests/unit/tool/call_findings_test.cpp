@@ -39,6 +39,8 @@ TEST_F(CallFindings, TheyRankByCostAndTheOutermostCallWins) {
       .add("App.run:7;java.lang.String.matches;" + kCompile, 200)
       .add("App.run:9;ch.qos.logback.classic.Logger.info;" + kCompile, 300);
   EXPECT_THAT(found(), ElementsAre("logging App.run:9 30%", "regex-compile App.run:7 20%"));
+  EXPECT_THAT(found({.exclude = {"Logger.info"}}), ElementsAre("regex-compile App.run:7 29%"));
+  EXPECT_EQ(found({.exclude = {"Logger.*"}}), found());
   EXPECT_EQ(found({.hide = {"java.*", "ch.*"}}), found());
   EXPECT_THAT(found({.exclude = {"ch.*"}}), ElementsAre("regex-compile App.run:7 29%"));
 }
@@ -146,6 +148,9 @@ TEST_F(CallFindings, AServersPoolIsExhaustedIfItIsNeverIdle) {
   EXPECT_THAT(found(), ElementsAre("pool-exhausted App.work:9 100%"));
   waitIn(worker + "java.util.concurrent.ThreadPoolExecutor.getTask", 2, "http-1");
   EXPECT_THAT(found(), IsEmpty());
+  EXPECT_THAT(found({.include = {"App.work"}}), IsEmpty());
+  EXPECT_THAT(found({.threads = {"http-2"}}), IsEmpty());
+  EXPECT_THAT(found({.states = {ThreadState::Sleeping}}), IsEmpty());
 }
 
 TEST_F(CallFindings, BusyWorkersAreAnExhaustedPoolOnlyIfMoreTasksAreDue) {

@@ -107,7 +107,12 @@ bool hasTasksDue(const ThreadPool& pool, double callers) {
 
 void findExhaustedThreadPools(const RuleInput& seen, std::vector<Finding>& found) {
   const Selection* wall = seen.of(kWallEvent);
-  if (wall == nullptr) return;
+  // A part of a pool's threads, or of their time, does not show whether one was free.
+  const Filter& filter = seen.selection().filter();
+  if (wall == nullptr || filter.looksAtFrames() || filter.looksAtSpans() ||
+      !filter.states.empty() || !filter.labels.empty() || !filter.threads.empty()) {
+    return;
+  }
   const PoolSurvey survey = surveyPools(seen, *wall);
   for (const auto& [name, pool] : survey.pools) {
     const std::uint64_t of_callers = survey.awaiting_tasks - pool.awaiting_tasks;

@@ -79,6 +79,10 @@ void findingsText(const Selection& selection, const ViewOptions& options, Output
   if (findings.empty()) {
     out.print("No findings. {} --view mine shows where the time went.\n",
               printable(options.command));
+    if (selection.profile().findTrack(kLiveEvent) != nullptr) {
+      out.print("That does not rule out a leak. {} -e live shows what survived.\n",
+                printable(options.command_for_any_event));
+    }
   }
   writeWrapped(adviceOnMoreEvents(selection.profile()), 2, out);
   for (const Finding& finding : findings) {

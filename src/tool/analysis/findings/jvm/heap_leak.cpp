@@ -71,7 +71,7 @@ Finding describeLeak(const Growth& growth, const HeapCourse& heap) {
   return {.code = "heap-leak",
           .title = "the heap keeps growing",
           .costs = {{.share = shareOf(growth.bytes(), heap.maximum().value_or(growth.to)),
-                     .of = "the heap"}},
+                     .of = heap.maximum() ? "the heap's limit" : "the heap"}},
           .evidence = fmt::format(
               "The heap in use grew steadily from {} to {} in {}, and a collection of the whole "
               "heap did not free that.",
