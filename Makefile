@@ -22,11 +22,15 @@ aarch64:
 
 demo:
 	@scripts/packages install build
-	$(call build,release)
+	$(call build,release) --target agent jloupe tool_on_demand
 	@scripts/demo
 
-install: all
+# Under sudo, the build stays the user's: a file of root's in it would stop the next one.
+as_owner = $(and $(SUDO_USER),$(shell find . -maxdepth 0 -user '$(SUDO_USER)'),sudo -u '$(SUDO_USER)')
+install:
+	$(as_owner) $(MAKE) --no-print-directory all JOBS=$(JOBS)
 	cmake --install build --prefix "$(PREFIX)"
+	@rm build/install_manifest.txt
 
 package: $(filter aarch64,$(CPUS))
 	@scripts/packages install build package
