@@ -249,7 +249,10 @@ TEST_P(MemoryOfEachCollector, ARecordingAndStatShowEachPartOfResidentMemory) {
   const auto recorded =
       nlohmann::json::parse(report("memory", "profile.jfr")).at("readings").back();
   const auto watched = nlohmann::json::parse(run({tool(), "stat", "--json", pid}).orThrow().out);
-  const double resident = 1024.0 * static_cast<double>(kilobytesOf(pid, "VmRSS:"));
+  // Linux counts a page of ZGC's heap once for each address that it has.
+  const std::int64_t shared = kilobytesOf(pid, "RssShmem:");
+  const double resident = 1024.0 * static_cast<double>(kilobytesOf(pid, "VmRSS:") - shared +
+                                                       std::min<std::int64_t>(shared, 128 << 10));
   for (const auto& [reading, prefix] : {std::pair(recorded, ""), std::pair(watched, "memory_")}) {
     SCOPED_TRACE(reading.dump());
     const auto bytesOf = [&use = reading, start = std::string(prefix)](const char* part) {

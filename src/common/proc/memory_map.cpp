@@ -34,6 +34,23 @@ void cutOversizedStacks(std::vector<Extent>& stacks) {
   }
 }
 
+std::uint64_t mappedSizeOfHeapFile(std::span<const Mapping> mappings) {
+  std::vector<Extent> ranges;
+  for (const Mapping& each : mappings) {
+    if (each.backing == HeapOfZgc)
+      ranges.push_back({each.file_offset, each.file_offset + each.size()});
+  }
+  std::ranges::sort(ranges, {}, &Extent::begin);
+  std::uint64_t size = 0;
+  std::uint64_t reached = 0;
+  for (const Extent& range : ranges) {
+    const std::uint64_t end = std::max(range.end, reached);
+    size += end - std::max(range.begin, reached);
+    reached = end;
+  }
+  return size;
+}
+
 }  // namespace
 
 // A line is "BEGIN-END rwxp OFFSET DEVICE INODE   NAME".
@@ -42,12 +59,13 @@ std::vector<Mapping> parseMappings(std::string_view maps) {
   for (const std::string_view line : partsOf(maps, '\n')) {
     const std::size_t dash = line.find('-');
     const std::size_t rights = line.find(' ') + 1;
-    if (dash >= rights || line.size() < rights + 4) continue;
+    if (dash >= rights || line.size() < rights + 5) continue;
     Mapping& mapping = mappings.emplace_back();
     std::from_chars(line.data(), line.data() + dash, mapping.begin, 16);
     std::from_chars(line.data() + dash + 1, line.data() + rights, mapping.end, 16);
     mapping.is_accessible = line[rights] == 'r';
     mapping.is_executable = line[rights + 2] == 'x';
+    std::from_chars(line.data() + rights + 5, line.data() + line.size(), mapping.file_offset, 16);
     mapping.backing = backingOf(line.substr(std::min(line.find_first_of("/["), line.size())));
   }
   return mappings;
@@ -84,8 +102,8 @@ std::optional<Extent> findHeap(std::span<const Mapping> mappings, std::uint64_t 
 
 JvmExtents sortMappings(std::span<const Mapping> mappings, Extent heap) {
   JvmExtents parts;
-  parts.has_shared_heap = std::ranges::count(mappings, HeapOfZgc, &Mapping::backing) > 0;
-  if (parts.has_shared_heap) heap = {};
+  parts.shared_heap_size = mappedSizeOfHeapFile(mappings);
+  if (parts.shared_heap_size > 0) heap = {};
   for (std::size_t i = 0; i < mappings.size(); ++i) {
     const Mapping& mapping = mappings[i];
     if (mapping.backing == HeapOfZgc) parts.heap.push_back(mapping);

@@ -24,6 +24,7 @@ struct Mapping : Extent {
   bool is_accessible = false;
   bool is_executable = false;
   Backing backing = Backing::Other;
+  std::uint64_t file_offset = 0;
 };
 
 std::vector<Mapping> parseMappings(std::string_view maps);
@@ -36,7 +37,8 @@ struct JvmExtents {
   std::vector<Extent> heap;
   std::vector<Extent> code;
   std::vector<Extent> stacks;
-  bool has_shared_heap = false;  // ZGC's is a file in memory.
+  // ZGC's heap is a file in memory. This much of it is mapped, without generations three times.
+  std::uint64_t shared_heap_size = 0;
 };
 
 JvmExtents sortMappings(std::span<const Mapping> mappings, Extent heap);

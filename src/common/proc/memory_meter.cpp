@@ -34,28 +34,39 @@ MemoryMeter::MemoryMeter(std::string process, std::optional<Extent> heap)
       cgroups_(findCgroups("memory", process_, "/proc/self")) {}
 
 // statm has the pages that are mapped, that are resident, and that are resident parts of files.
-std::optional<MemoryUse> MemoryMeter::readTotals(const PerfData& counters) const {
+bool MemoryMeter::readResident(MemoryUse& use) const {
   const std::string statm = contentOf(process_, "statm");
   const std::vector<std::string_view> pages = partsOf(statm, ' ');
-  if (pages.size() < 3 || amountAtStartOf(pages[1]) == 0) return std::nullopt;
-  return MemoryUse{.resident = amountAtStartOf(pages[1]) * getpagesize(),
-                   .limit = memoryLimitOf(cgroups_),
-                   .metaspace = metaspaceIn(counters),
-                   .direct_buffers = directBuffersIn(counters),
-                   .mapped_files = amountAtStartOf(pages[2]) * getpagesize()};
+  if (pages.size() < 3 || amountAtStartOf(pages[1]) == 0) return false;
+  const std::int64_t of_files = amountAtStartOf(pages[2]) * getpagesize();
+  const std::int64_t repeated = std::min(repeated_heap_, of_files);
+  use.resident = amountAtStartOf(pages[1]) * getpagesize() - repeated;
+  use.mapped_files = of_files - repeated;
+  return true;
 }
 
-void MemoryMeter::countPages(const PerfData& counters, MemoryUse& use) const {
+std::optional<MemoryUse> MemoryMeter::readTotals(const PerfData& counters) const {
+  MemoryUse use{.limit = memoryLimitOf(cgroups_),
+                .metaspace = metaspaceIn(counters),
+                .direct_buffers = directBuffersIn(counters)};
+  return readResident(use) ? std::optional(use) : std::nullopt;
+}
+
+void MemoryMeter::countPages(const PerfData& counters, MemoryUse& use) {
   const Descriptor pagemap(open((process_ + "/pagemap").c_str(), O_RDONLY | O_CLOEXEC));
   const std::vector<Mapping> mappings = parseMappings(contentOf(process_, "maps"));
   if (!pagemap || mappings.empty()) return;
   const std::optional<Extent> heap =
       heap_ ? heap_ : findHeap(mappings, greatestHeapIn(counters).value_or(0));
   const JvmExtents parts = sortMappings(mappings, heap.value_or(Extent()));
-  if (heap || parts.has_shared_heap) use.heap = residentBytesIn(pagemap, parts.heap);
+  if (heap || parts.shared_heap_size > 0) use.heap = residentBytesIn(pagemap, parts.heap);
   use.code_cache = residentBytesIn(pagemap, parts.code);
   use.thread_stacks = residentBytesIn(pagemap, parts.stacks);
-  if (parts.has_shared_heap && use.heap) {
+  if (parts.shared_heap_size > 0 && use.heap) {
+    repeated_heap_ =
+        std::max<std::int64_t>(*use.heap - static_cast<std::int64_t>(parts.shared_heap_size), 0);
+    *use.heap -= repeated_heap_;
+    readResident(use);
     use.mapped_files = std::max<std::int64_t>(use.mapped_files.value_or(0) - *use.heap, 0);
   }
 }

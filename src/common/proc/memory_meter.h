@@ -21,12 +21,15 @@ class MemoryMeter {
 
   // Adds the heap, the code cache and the stacks, in a time that grows with their size. smaps would
   // hold up the JVM's calls of mmap for all that time, and pagemap does so for 2 MB at once.
-  void countPages(const PerfData& counters, MemoryUse& use) const;
+  void countPages(const PerfData& counters, MemoryUse& use);
 
  private:
+  bool readResident(MemoryUse& use) const;
+
   std::string process_;
   std::optional<Extent> heap_;
   Cgroups cgroups_;
+  std::int64_t repeated_heap_ = 0;  // What the kernel counted more than once at the last count.
 };
 
 }  // namespace jloupe::proc

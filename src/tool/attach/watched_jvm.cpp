@@ -73,8 +73,7 @@ CounterCopy WatchedJvm::counters() const {
                                                  : "its file in /tmp/hsperfdata_USER is damaged"};
 }
 
-std::optional<MemoryUse> WatchedJvm::measureMemory(const CounterCopy& counters,
-                                                   bool in_parts) const {
+std::optional<MemoryUse> WatchedJvm::measureMemory(const CounterCopy& counters, bool in_parts) {
   const PerfData data(counters.bytes);
   std::optional<MemoryUse> use = memory_.readTotals(data);
   if (use && in_parts) memory_.countPages(data, *use);

@@ -25,8 +25,7 @@ class WatchedJvm {
   // Incomplete if the JVM has ended meanwhile.
   [[nodiscard]] Observation observe() const;
   // To count the parts takes a time that grows with the heap.
-  [[nodiscard]] std::optional<MemoryUse> measureMemory(const CounterCopy& counters,
-                                                       bool in_parts) const;
+  [[nodiscard]] std::optional<MemoryUse> measureMemory(const CounterCopy& counters, bool in_parts);
 
  private:
   void explainLackOfCounters(const JvmState& state);
