@@ -102,10 +102,19 @@ std::size_t openingOf(std::string_view shape) {
   return kNone;
 }
 
+std::string_view withoutQualifiers(std::string_view shape) {
+  for (const std::string_view qualifier : kQualifiers) {
+    if (shape.ends_with(qualifier)) shape.remove_suffix(qualifier.size());
+  }
+  return shape;
+}
+
 // Where the function's own parameter list opens. In `void (*f<int>(int))(char)` and
 // `int (&f<int>()) [3]` the return type goes on after it.
 std::size_t endOfName(std::string_view shape) {
-  if (shape.ends_with('>')) return shape.size();  // A template whose parameters were left out.
+  // A template whose parameters were left out.
+  if (const std::string_view bare = withoutQualifiers(shape); bare.ends_with('>'))
+    return bare.size();
   for (std::size_t close = 0; (close = shape.rfind(')')) != kNone;) {
     const std::size_t open = openingOf(shape.substr(0, close + 1));
     if (open == kNone || open == 0) break;
@@ -122,9 +131,7 @@ std::size_t endOfName(std::string_view shape) {
 
 // Where the parameter list and qualifiers that end `shape` begin, or kNone.
 std::size_t trailingParameters(std::string_view shape) {
-  for (const std::string_view qualifier : kQualifiers) {
-    if (shape.ends_with(qualifier)) shape.remove_suffix(qualifier.size());
-  }
+  shape = withoutQualifiers(shape);
   return shape.ends_with(')') ? openingOf(shape) : kNone;
 }
 

@@ -64,6 +64,10 @@ TEST_F(FunctionNames, OfOtherLanguagesLoseOnlyCompilerSuffixesAndVersions) {
   }
 }
 
+TEST_F(FunctionNames, AConstTemplateWithParametersThatCannotBeReadKeepsItsName) {
+  EXPECT_EQ(functionNameOf("_ZNK5Order4lessIiEEDaRKT_Qzz").name, "Order::less<int>");
+}
+
 std::string withoutAbiTags(std::string name) {
   for (std::size_t at = 0; (at = name.find("[abi:")) != std::string::npos;) {
     name.erase(at, name.find(']', at) + 1 - at);
