@@ -113,7 +113,7 @@ TEST_P(Packaging, ASourceFileThatIsRun) {
   writeFile(path("dev/quick/Quick.java"),
             "package dev.quick; class Quick { public static void main(String[] args) {"
             " net.obscure.sums.Sums.add(); } }");
-  recordFromStart({"dev/quick/Quick.java"},
+  recordFromStart({"--source", std::to_string(jdk().version), "dev/quick/Quick.java"},
                   {"-cp", "unnamed-place/sums.jar", "-XX:TieredStopAtLevel=1"});
   EXPECT_THAT(mine().at("your_code").get<Words>(), ElementsAre(StartsWith("dev.quick.")));
 }

@@ -58,7 +58,8 @@ void expectTrueNamesUnderChurn(const Recorded& recorded) {
       ASSERT_TRUE(std::regex_match(name, victim) && name.substr(6, 5) == number) << sample.text();
     }
   }
-  EXPECT_GT(named, running.size() * 3 / 4) << running.describe();
+  // The share of the system call that reads the clock depends on the machine and the user's clock.
+  EXPECT_GT(named, (running.size() - running.in("Cpu.now").size()) * 3 / 4) << running.describe();
   EXPECT_GT(std::stoi("0" + latest), recorded.jvm.fact("classes") - 10);
 }
 

@@ -62,7 +62,8 @@ void expectOnlyMeasurement(const Samples& samples, const std::string& type = "su
 }
 
 TEST_P(Jmh, OnMacOsTheToolRecordsTheMeasurementWithXctrace) {
-  if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
+  if (!clockIsAvailable("perf-user") || !perfMayRecord(path("")))
+    GTEST_SKIP() << "This machine refuses perf events.";
   const Outcome assembly =
       jmh("divide", {"-p", "divisor=7", "-prof", "jloupe.jmh.Asm:dir=" + kResults}, onMac())
           .orThrow();
@@ -80,7 +81,8 @@ TEST_P(Jmh, OnMacOsTheToolRecordsTheMeasurementWithXctrace) {
 }
 
 TEST_P(Jmh, OnMacOsNormFailsAndSaysWhyIfNothingIsCounted) {
-  if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
+  if (!clockIsAvailable("perf-user") || !perfMayRecord(path("")))
+    GTEST_SKIP() << "This machine refuses perf events.";
   const Outcome outcome =
       jmh("divide", {"-wi", "0", "-i", "1", "-prof", "jloupe.jmh.Norm:events=cycles:u,task-clock"},
           onMac() + Words{"MAC=virtual", "TMPDIR=" + path("").string()});
@@ -88,7 +90,8 @@ TEST_P(Jmh, OnMacOsNormFailsAndSaysWhyIfNothingIsCounted) {
 }
 
 TEST_P(Jmh, OnMacOsFlameHasCallers) {
-  if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
+  if (!clockIsAvailable("perf-user") || !perfMayRecord(path("")))
+    GTEST_SKIP() << "This machine refuses perf events.";
   // Each method has a compiled frame of its own from its first call on.
   const std::string flags =
       "-Xcomp -XX:-TieredCompilation -XX:-Inline -XX:CompileCommand=compileonly,subject/*.*";

@@ -98,7 +98,8 @@ TEST_P(OnOldestAndNewestJdk, PerfWithPrintAssemblyFindsTheAgentsHotLoop) {
 }
 
 TEST_P(OnOneJdk, TheXctraceDriverLeavesARecordingThatTheJdkReads) {
-  if (!clockIsAvailable("perf-user")) GTEST_SKIP() << "This machine refuses perf events.";
+  if (!clockIsAvailable("perf-user") || !perfMayRecord(path("")))
+    GTEST_SKIP() << "This machine refuses perf events.";
   // Without -Xbatch, a busy machine leaves the loop in the interpreter, whose frames have no names.
   const Outcome outcome =
       run(withXctrace(path("")) + Words{tool(), "record", "--xctrace", "--"} +

@@ -14,6 +14,13 @@ inline Words withHsdis(const Jdk& jdk, const std::filesystem::path& folder) {
   return {"env", "LD_LIBRARY_PATH=" + folder.string()};
 }
 
+// The stand-in for xctrace needs this. A kernel may allow a user the events, but not all that perf
+// asks for with them.
+inline bool perfMayRecord(const std::filesystem::path& folder) {
+  const Words probe{"perf", "record", "-N", "-e", "cpu-clock:u", "-o", "/dev/null", "true"};
+  return Process(probe, folder).wait().err.find("Access to performance") == std::string::npos;
+}
+
 // What starts a command that finds the tool and the stand-in for xctrace.
 inline Words withXctrace(const std::filesystem::path& folder) {
   const char* path = std::getenv("PATH");

@@ -133,7 +133,7 @@ TEST_F(AssemblyLog, AnotherThreadMayWriteAtAnyPoint) {
         regionsOf(hotspotLog(absl::StrCat("<writer thread='1'/>\n", kX86Hex.substr(0, at), "\n",
                                           other, "<writer thread='1'/>\n", kX86Hex.substr(at),
                                           "<writer thread='2'/>\n", kArmText)),
-                  "--method App.work");
+                  "--method App.work*");
     EXPECT_EQ(regions, clean) << place;
     EXPECT_EQ(ask("annotate --code log --method a.App.work")["regions"][0]["instructions"].size(),
               4);
