@@ -4,7 +4,10 @@
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
-choose_usual_jdk
+# A distribution's own JDK needs that distribution's glibc. conda-forge's runs on 2.17.
+portable_jdk=$root/build/package/jdk
+[[ -x $portable_jdk/lib/jvm/bin/jlink ]] || conda_create "$portable_jdk" --no-deps openjdk=21
+jdk_home=$portable_jdk/lib/jvm
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 mkdir "$folder"/{"from tar","from deb",run}
