@@ -18,7 +18,7 @@ struct CollectorTrace {
 
 // The first whose thread exists decides.
 constexpr auto kCollectorTraces = std::to_array<CollectorTrace>({
-    {"G1", "UseG1GC", "G1 Main "},
+    {"G1", "UseG1GC", "G1 "},  // From JDK 27, its marking threads start only when needed.
     {"ZGC", "UseZGC", "ZDirector"},
     {"ZGC", "UseZGC", "XDirector"},
     {"Shenandoah", "UseShenandoahGC", "Shenand"},
