@@ -32,9 +32,10 @@ void VmCounters::close() {
   closing_ = read();
 }
 
-// The JVM adds counters while it starts, and may be in the middle of one at any time.
+// The JVM adds its clock's frequency, its properties and then its command only after agents have
+// started, when the counters are already marked as complete.
 VmStatistics VmCounters::read() {
-  if (!data_ || data_->state() != PerfData::State::Complete) data_.emplace(memory_.bytes());
+  if (!data_ || data_->find("sun.rt.javaCommand") == nullptr) data_.emplace(memory_.bytes());
   return statisticsOf(*data_);
 }
 

@@ -34,7 +34,7 @@ class PerfData {
 
   enum class State : std::uint8_t {
     Complete,
-    Starting,  // HotSpot marks the counters as complete in the last step of its start.
+    Starting,  // HotSpot marks the counters as complete just before it starts Java agents.
     Damaged,   // Or cut short. The counters before that point are listed.
     UnknownVersion,
     NoPerfData,
