@@ -109,8 +109,8 @@ Attribution InnerLoop::confine(Address pc, const Attribution& place) const {
   if (loopingScope(*vm_, blob_, place.scope_offset) != 0) return place;
   // The loop of an intrinsic has no record that is in a loop of bytecodes, and so keeps its place.
   const DebugRecords records(vm_->compiled, blob_);
-  const std::size_t end = records.indexAtOrAbove(offsetOf(body_.end) + 1);
-  for (std::size_t at = records.indexAtOrAbove(offsetOf(body_.begin) + 1); at < end; ++at) {
+  const std::size_t last = records.indexAtOrAbove(offsetOf(body_.end));  // It may reach further.
+  for (std::size_t at = records.indexAtOrAbove(offsetOf(body_.begin) + 1); at <= last; ++at) {
     const std::uint32_t scope = loopingScope(*vm_, blob_, records[at].scope_offset);
     if (scope != 0) return {.scope_offset = scope};
   }
