@@ -45,7 +45,8 @@ std::optional<Attribution> divisionIn(const VmLayout& vm, Address blob, DebugRec
   std::optional<Attribution> found;
   for (BytecodeReader bytecode(vm, scopeAt(vm, blob, record.scope_offset).method);
        bytecode.next();) {
-    if (bytecode.kind() != division) continue;
+    const bool may_hide_another = found && bytecode.kind() == BytecodeKind::Unknown;
+    if (bytecode.kind() != division && !may_hide_another) continue;
     found = {.scope_offset = record.scope_offset,
              .bytecode_index = found ? kUnknownBytecodeIndex : bytecode.index()};
   }
