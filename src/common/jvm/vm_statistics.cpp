@@ -89,14 +89,16 @@ std::optional<std::int64_t> heapUsedIn(const PerfData& data) {
   return used == 0 ? std::nullopt : used;  // Not published yet.
 }
 
-// Only these collectors split the heap for good. Under the others a generation may take all of it.
+// Only these collectors split the heap for good. Under the others a generation may take all of it,
+// as under Parallel from JDK 28, whose young generation may shrink to nothing.
 // G1 adds some bytes to each size, for the sake of jstat.
 std::optional<std::int64_t> greatestHeapIn(const PerfData& data) {
   constexpr std::int64_t kSmallestStep = 4096;
   const std::optional<std::string_view> collector = collectorOf(data);
   std::optional<std::int64_t> size = amountOf(data, "sun.gc.generation.1.maxCapacity");
   if (!size) return std::nullopt;
-  if (collector == "Serial" || collector == "Parallel" || collector == "CMS") {
+  if ((collector == "Serial" || collector == "Parallel" || collector == "CMS") &&
+      amountOf(data, "sun.gc.generation.0.minCapacity") != 0) {
     *size += amountOf(data, "sun.gc.generation.0.maxCapacity").value_or(0);
   }
   return *size / kSmallestStep * kSmallestStep;
