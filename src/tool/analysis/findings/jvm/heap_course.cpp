@@ -126,13 +126,16 @@ std::optional<HeapCourse::Level> HeapCourse::lastProof() const {
 }
 
 // Only a pause that has just emptied the young generation gives a figure that can stand alone.
-std::uint64_t HeapCourse::floorFrom(Instant time) const {
+std::size_t HeapCourse::lastWithFloor() const {
   const Collection& last = results_.back();
   const bool is_exact = wasAskedFor(last) ||
                         (last.length > Duration() &&
                          (last.kind == CollectionKind::Young || last.kind == CollectionKind::Full));
-  const std::size_t fewest = std::min(is_exact ? 1 : kConcurrentResultsToAgree, results_.size());
-  return lowestAmong(std::min(resultAt(time), results_.size() - fewest), results_.size());
+  return results_.size() - std::min(is_exact ? 1 : kConcurrentResultsToAgree, results_.size());
+}
+
+std::uint64_t HeapCourse::floorFrom(Instant time) const {
+  return lowestAmong(std::min(resultAt(time), lastWithFloor()), results_.size());
 }
 
 }  // namespace jloupe::tool

@@ -35,6 +35,8 @@ class HeapCourse {
   [[nodiscard]] std::uint64_t floorFrom(Instant time) const;
   [[nodiscard]] std::size_t resultCount() const { return results_.size(); }
   [[nodiscard]] Instant firstResult() const { return results_.front().end(); }
+  // The floor does not rise after this.
+  [[nodiscard]] Instant lastFloor() const { return results_[lastWithFloor()].end(); }
 
  private:
   struct Examination {
@@ -45,6 +47,7 @@ class HeapCourse {
 
   [[nodiscard]] std::optional<Examination> examinationAt(std::size_t index) const;
   [[nodiscard]] std::size_t resultAt(Instant time) const;  // The last by then, or else the first.
+  [[nodiscard]] std::size_t lastWithFloor() const;
   [[nodiscard]] std::uint64_t lowestAmong(std::size_t first, std::size_t count) const;
 
   std::optional<std::uint64_t> maximum_;

@@ -26,7 +26,9 @@ struct Growth {
 std::optional<Growth> growthAfterCollections(const WholeJvm& jvm, const HeapCourse& heap) {
   constexpr std::size_t kFewestResults = 8;
   if (heap.resultCount() < kFewestResults) return std::nullopt;
-  const TimeSpan span{.start = heap.firstResult(), .end = jvm.span.end};
+  // No growth can show after the last floor. A long time without one is a sign that it has ended.
+  const Instant earliest_end = jvm.span.end - (jvm.span.end - heap.firstResult()) / 8;
+  const TimeSpan span{.start = heap.firstResult(), .end = std::max(heap.lastFloor(), earliest_end)};
   Quarters gains{};
   for (int quarter = 0; span.start < span.end && quarter < kQuarters; ++quarter) {
     gains[quarter] = heap.floorFrom(endOfQuarter(span, quarter + 1)) -
