@@ -138,8 +138,12 @@ class AccountingTest : public JvmTest {
 
     const std::vector<int> listed = gcThreadsInDump(outcome.out);
     EXPECT_TRUE(collector == "Serial" || !listed.empty()) << outcome.out;
-    for (const int id : listed)
-      EXPECT_GT(timeOfThreads(cpu, {{"tid", id}, {"role", "gc"}}), 0) << id;
+    for (const int id : listed) {
+      const auto time = timeOfThreads(cpu, {{"tid", id}});
+      EXPECT_EQ(timeOfThreads(cpu, {{"tid", id}, {"role", "gc"}}), time) << id;
+      // On a newer JDK, an idle thread has used all of its time before the recording begins.
+      EXPECT_TRUE(time > 0 || jdk().version > kNewestKnownJdk) << id;
+    }
     EXPECT_NEAR(timeOfThreads(cpu, {{"thread", "GC Thread#0"}, {"role", "application"}}),
                 outcome.fact("allocating"), 30 * kMillisecond);
     EXPECT_GT(cpu.at("gc_parts").at(collector == "Serial" ? "vm_thread" : "parallel_workers"),

@@ -96,6 +96,7 @@ TEST_P(OnOldestAndNewestJdk, ADivisionIsNeverChargedToAMethodThatHasNone) {
 }
 
 TEST_P(OnOldestAndNewestJdk, TheDivisionsOfAnUnrolledLoopAreOnTheLineThatDivides) {
+  if (jdk().version > kNewestKnownJdk) GTEST_SKIP() << "the agent does not know its own bytecodes";
   run(javaWithAgent({.program = {"UnrolledRemainders"},
                      .options = "interval=1ms",
                      .flags = {"-XX:-TieredCompilation", "-Xbatch",

@@ -100,8 +100,11 @@ TEST_P(Packaging, ClassesOfACdsArchive) {
   if (jdk().version < 17) GTEST_SKIP() << "this JDK has no dynamic archives";
   if (run(java({.program = {"-Xshare:on", "-version"}})).status != 0)
     GTEST_SKIP() << "this JDK has no default archive";
-  run(java({.program = {"-XX:ArchiveClassesAtExit=till.jsa", "-jar", "my till.jar"}})).orThrow();
-  recordFromStart({"-jar", "my till.jar"},
+  // JDK 17 archives nothing of a jar with a space in its path.
+  const std::string jar = jdk().version == 17 ? "till.jar" : "my till.jar";
+  std::filesystem::rename(path("my till.jar"), path(jar));
+  run(java({.program = {"-XX:ArchiveClassesAtExit=till.jsa", "-jar", jar}})).orThrow();
+  recordFromStart({"-jar", jar},
                   {"-XX:SharedArchiveFile=till.jsa", "-Xlog:class+load:file=loaded"});
   ASSERT_THAT(readFile(path("loaded")), HasSubstr("tax.Tax source: shared objects file"));
   expectLibraryIsChargedToItsCaller();

@@ -40,8 +40,8 @@ TEST_P(AsOrdinaryUser, SystemTimeThatTheClockCannotSeeIsShownAsSuch) {
   if (clockIsAvailable("perf", as_nobody) || !clockIsAvailable("perf-user", as_nobody)) {
     GTEST_SKIP() << "needs perf_event_paranoid = 2";
   }
-  const auto [jvm, samples, quality] =
-      record({.program = {"HalfInKernel"}, .options = "interval=500us,clock=perf-user"});
+  const auto [jvm, samples, quality] =  // The interval does not divide the kernel's tick.
+      record({.program = {"HalfInKernel"}, .options = "interval=509us,clock=perf-user"});
   EXPECT_EQ(quality.clock, "perf-user");
   const Samples main = samples.on("main");
   EXPECT_NEAR(main.in("HalfInKernel.inUserMode").weight() / jvm.fact("user"), 1, 0.1);

@@ -223,7 +223,14 @@ class DropIn : public JvmTest {
     const Counts their_counts = countsAt(site, countsOf(theirs, site));
     ASSERT_THAT(their_counts, Not(IsEmpty()));
     ASSERT_THAT(our_counts, Not(IsEmpty()));
-    EXPECT_EQ(commonestIn(our_counts), commonestIn(their_counts));
+    const std::string their_stack = commonestIn(their_counts);
+    if (string_.name == "FramePointers" && their_stack.find("/libz.") != std::string::npos) {
+      // The system's zlib has none, so async-profiler loses the frames between it and Java.
+      EXPECT_THAT(commonestIn(our_counts),
+                  testing::StartsWith(their_stack.substr(0, their_stack.rfind(';')) + ";Java_"));
+    } else {
+      EXPECT_EQ(commonestIn(our_counts), their_stack);
+    }
 
     // Without perf, async-profiler takes no more than a sample in a tick of the kernel.
     if (site.event == "cpu" && string_.options.find("interval=1ms") != std::string::npos &&

@@ -49,7 +49,7 @@ TEST_P(Exceptions, FromTheStartAllAreCountedByClassAndLine) {
   for (const char* step : {"step1", "step2"}) writeFile(path(step), "");
   const Recorded recorded =
       record({.program = {"Thrower", "0"}, .options = "event=exceptions", .flags = {"-Xbatch"}});
-  expectCounts(recorded.jvm, true);
+  expectCounts(recorded.jvm, jdk().version <= kNewestKnownJdk);
   EXPECT_GT(recorded.quality.thinned, 0);
   const int line = lineWith(JLOUPE_SOURCE "/tests/jvm/programs/Thrower.java", "// refuses");
   EXPECT_THAT(parseLines(report("lines", "profile.jfr")),

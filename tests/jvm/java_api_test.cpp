@@ -51,7 +51,8 @@ TEST_P(OnOneJdk, TheJarJoinsAnAgentThatIsLoadedAndWorksFromTwoLoaders) {
 TEST_P(OnOneJdk, EachMistakeThrowsItsOwnException) {
   Launch launch = apiStory(path("temp"), "makesMistakes");
   launch.flags.emplace_back("-Xcheck:jni");
-  const Outcome jvm = run(java(launch)).orThrow();
+  Outcome jvm = run(java(launch)).orThrow();
+  jvm.out = afterLauncher(jvm.out);
   EXPECT_THAT(jvm.out, Not(HasSubstr("WARNING")));
   for (const char* line :
        {"^stop: IllegalStateException", "\ndump: IllegalStateException",

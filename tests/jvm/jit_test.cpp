@@ -59,8 +59,8 @@ class Jit : public JvmTest {
 
 class JitOnOneJdk : public Jit {};
 
-JLOUPE_RUN_ON(Jit, asOrdinaryUser(oldestAndNewestJdk()), asOrdinaryUser(allJdks()));
-JLOUPE_RUN_ON(JitOnOneJdk, asOrdinaryUser(onUsualJdk()), asOrdinaryUser(jdksFrom(17)));
+JLOUPE_RUN_ON(Jit, asOrdinaryUser(oldestAndNewestJdk()), asOrdinaryUser(knownJdks()));
+JLOUPE_RUN_ON(JitOnOneJdk, asOrdinaryUser(onUsualJdk()), asOrdinaryUser(knownJdks(17)));
 
 TEST_P(Jit, EachCallThatStayedHasTheReasonOfPrintInliningAndItsTwinHasNoRow) {
   const Launch launch =

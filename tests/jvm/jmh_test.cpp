@@ -67,7 +67,8 @@ TEST_P(Jmh, OnMacOsTheToolRecordsTheMeasurementWithXctrace) {
   const Outcome assembly =
       jmh("divide", {"-p", "divisor=7", "-prof", "jloupe.jmh.Asm:dir=" + kResults}, onMac())
           .orThrow();
-  EXPECT_THAT(assembly.out, HasSubstr("idiv"));
+  // JDK 8 and 11 print code only with hsdis.
+  EXPECT_THAT(assembly.out, HasSubstr(jdk().version > 11 ? "idiv" : "hsdis"));
   expectOnlyMeasurement(samplesOf(resultsOf("asm/fork-1.jfr")));
 
   jmh("divide", {"-p", "divisor=7", "-rf", "json", "-prof", "jloupe.jmh.Norm"}, onMac()).orThrow();

@@ -86,7 +86,8 @@ JLOUPE_RUN_ON(JvmRuleOfMarkingCollector, withCollectors({"G1"}, onUsualJdk()),
               withCollectors({"G1", "Z", "Shenandoah"}, jdksFrom(11)));
 
 TEST_P(JvmRuleOfEachCollector, ExplicitGcHasItsLineWithCpuAlone) {
-  EXPECT_THAT(findingsOnAttach(habit({"collect", "20", "16"}, {"-Xmx256m"})),
+  // With less to mark, a collector that hardly pauses stays below the time that a finding needs.
+  EXPECT_THAT(findingsOnAttach(habit({"collect", "20", "48"}, {"-Xmx256m"})),
               AllOf(hasHabit("explicit-gc", "tidyUp"), Not(hasCode("allocation-pressure"))));
   EXPECT_THAT(samplesOf("profile.jfr", "jdk.SystemGC"), SizeIs(20));
   EXPECT_THAT(run({tool(), "report", "-e", "jdk.SystemGC"}).out, Not(HasSubstr("limits")));

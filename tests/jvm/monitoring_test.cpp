@@ -159,7 +159,10 @@ TEST_P(OnOneJdk, EachCollectorIsNamedAndOnlyWhatItPublishesIsShown) {
 }
 
 TEST_P(OnOneJdk, TheAllocationRateAddsUpToWhatWasAllocatedAndStatEndsWithTheJvm) {
-  Process jvm = start(java(allocating({"-XX:+UseG1GC"}, "600")));
+  // The last collection stands for all that `stat` misses here, so none may come early.
+  Process jvm = start(java(allocating({"-XX:+UseG1GC", "-XX:+IgnoreUnrecognizedVMOptions",
+                                       "-XX:+UnlockDiagnosticVMOptions", "-XX:-G1UsePreventiveGC"},
+                                      "600")));
   const std::string pid = idWhenReady(jvm);
   Process stat = start({"sh", "-c", R"(exec "$0" stat "$1" 50ms --json >readings)", tool(), pid});
   const auto count = [&] { return std::ranges::count(readFile(path("readings")), '\n'); };

@@ -115,7 +115,7 @@ TEST_P(OnOneJdk, LocksAreFollowedOnAttachAndShortWaitsAreLeftOut) {
   const Samples samples = samplesOf("profile.jfr");
   expectWaitsOfHeldLocks(outcome, samples);
   EXPECT_THAT(samples, Each(Field(&ReportedSample::weight, Ge(100 * kMillisecond))));
-  EXPECT_THAT(outcome.out, Not(ContainsRegex("WARNING|warning")));
+  EXPECT_THAT(afterLauncher(outcome.out), Not(ContainsRegex("WARNING|warning")));
 }
 
 TEST_P(OnOneJdk, ALightlyContendedMonitorShowsNoMoreWaitingThanItsThreadsSaw) {
@@ -158,8 +158,9 @@ TEST_P(OnOneJdk, JavacWritesTheSameBytesUnderAllEventsAndOtherReadersAgree) {
   EXPECT_EQ(jfrconvTotal({"--live"}), ownReport("live").at("samples"));
   EXPECT_EQ(jfrconvTotal({"--wall"}).get<double>() * 2 * kMillisecond,
             ownReport("wall").at("total"));
-  const Outcome control = run({jdk().tool("java"), "-cp", std::string("readers:" JLOUPE_PEERS "/*"),
-                               "MissionControl", "profile.jfr", "jdk.ObjectAllocationSample"});
+  const Outcome control =
+      run({usualJdk().tool("java"), "-cp", std::string("readers:" JLOUPE_PEERS "/*"),
+           "MissionControl", "profile.jfr", "jdk.ObjectAllocationSample"});
   EXPECT_EQ(control.fact("samples"), ownReport("alloc").at("samples")) << control.err;
   run({jdk().tool("jfr"), "print", "--stack-depth", "1", "profile.jfr"}).orThrow();
 }

@@ -28,9 +28,10 @@ Samples inKernel(const Samples& samples) {
 
 TEST_P(AsEveryUser, PageFaultsAreThoseThatTheKernelCountsAndCpuIsSampledBeside) {
   SKIP_WITHOUT_CLOCK("perf-user");
+  // An interval that divides the kernel's tick may expire in each tick, as system time.
   const Recorded recorded =
       record({.program = {"FreshPages"},
-              .options = kInsistOnPerf + "event=cpu+page-faults:7,interval=1ms"});
+              .options = kInsistOnPerf + "event=cpu+page-faults:7,interval=1013us"});
   const Samples faults = samplesOf("profile.jfr", "page-faults");
   for (const std::string method : {"many", "few"}) {
     // The kernel's count includes the faults of the agent's own handler.

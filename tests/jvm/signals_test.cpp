@@ -15,8 +15,9 @@ void expectSampledAndNotInterrupted(const Recorded& recorded, const Samples& wal
   EXPECT_GT(wall.in(loop).weight(), 0.8 * recorded.jvm.fact("used"));
 }
 
-bool endsInPoll(const ReportedSample& sample) {
-  return sample.stack.back().ends_with("poll");
+// A newer glibc makes the system call in a function that `poll` calls.
+bool isInPoll(const ReportedSample& sample) {
+  return std::ranges::any_of(sample.stack, [](const auto& name) { return name.ends_with("poll"); });
 }
 
 // Twice the default rate for `cpu`, and ten times for `wall`.
@@ -28,7 +29,7 @@ TEST_P(OnOneJdk, NoneOfAMillionNativeCallsIsInterrupted) {
   EXPECT_EQ(recorded.quality.clock, "random");
   // The guard that held a signal back is not shown, and the function that it guards is.
   const Samples native = recorded.samples.in("BlockingCalls.pollWithoutRetry");
-  EXPECT_GT(native.in("Java_BlockingCalls_pollWithoutRetry").where(endsInPoll).weight(),
+  EXPECT_GT(native.in("Java_BlockingCalls_pollWithoutRetry").where(isInPoll).weight(),
             0.3 * native.weight())
       << native.describe();
 }

@@ -103,7 +103,9 @@ TEST_P(OnOneJdk, TheXctraceDriverLeavesARecordingThatTheJdkReads) {
   // Without -Xbatch, a busy machine leaves the loop in the interpreter, whose frames have no names.
   const Outcome outcome =
       run(withXctrace(path("")) + Words{tool(), "record", "--xctrace", "--"} +
-          java({.program = {"Division", "500"}, .flags = {"-Xbatch", "-XX:-TieredCompilation"}}))
+          java({.program = {"Division", "500"},
+                .flags = {"-Xbatch", "-XX:-TieredCompilation",
+                          "-XX:CompileCommand=dontinline,Division::sumOfQuotients"}}))
           .orThrow();
   // Whether a sample lands on the division or after it depends on the CPU.
   EXPECT_THAT(outcome.out, ContainsRegex("Division.(divide|sumOfQuotients)"));

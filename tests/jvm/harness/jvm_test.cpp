@@ -58,6 +58,10 @@ std::vector<Setting> jdksFrom(int version) {
   return chosen;
 }
 
+std::vector<Setting> knownJdks(int from) {
+  return without(jdksFrom(from), jdksFrom(kNewestKnownJdk + 1));
+}
+
 std::vector<Setting> oldestJdk() {
   return settings(std::span(installedJdks()).first(1));
 }
@@ -67,10 +71,9 @@ std::vector<Setting> onUsualJdk() {
 }
 
 std::vector<Setting> mainJdks(int from) {
-  constexpr int kNewest = 27;
   std::vector<Setting> chosen = jdksFrom(from);
   std::erase_if(chosen, [](const Setting& setting) {
-    return setting.jdk.version > usualJdk().version && setting.jdk.version != kNewest;
+    return setting.jdk.version > usualJdk().version && setting.jdk.version != kNewestKnownJdk;
   });
   return chosen;
 }

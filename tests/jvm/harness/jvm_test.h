@@ -51,8 +51,12 @@ inline std::string peerJar(const std::string& name) {
 // For `Launch::through`: runs the command with other ids, which only root may do.
 Words asUser(const std::string& user = "65534", const std::string& group = "65534");
 
+// On a newer JDK the agent starts later, and has the limits that the manual lists.
+constexpr int kNewestKnownJdk = 27;
+
 std::vector<Setting> allJdks();
 std::vector<Setting> jdksFrom(int version);
+std::vector<Setting> knownJdks(int from = 0);
 std::vector<Setting> oldestJdk();
 std::vector<Setting> onUsualJdk();
 // These two leave out the JDKs that only `make soak` installs.
@@ -95,6 +99,11 @@ class JvmTest : public testing::TestWithParam<Setting> {
 
   [[nodiscard]] Process start(const Words& command) const;
   [[nodiscard]] Outcome run(const Words& command) const { return start(command).wait(); }
+
+  // Under -Xcheck:jni, JDK 8's launcher gets a line of warning for a program's one argument.
+  [[nodiscard]] static std::string afterLauncher(const std::string& output) {
+    return jdk().version == 8 ? output.substr(output.find('\n') + 1) : output;
+  }
 
   // Runs a program under the agent and reads profile.jfr. Throws unless both succeed.
   [[nodiscard]] Recorded record(const Launch& launch) const;

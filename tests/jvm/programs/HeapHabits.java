@@ -9,10 +9,10 @@ public final class HeapHabits {
 
   private HeapHabits() {}
 
-  /** A chain of small objects, which takes a collector long to follow. */
+  /** A chain of 24-byte objects, with any header. It takes a collector long to follow. */
   static Object chain(int bytes) {
     Object[] head = null;
-    for (int size = 0; size < bytes; size += 24) head = new Object[] {head}; // chain
+    for (int size = 0; size < bytes; size += 24) head = new Object[] {head, null}; // chain
     return head;
   }
 
