@@ -61,7 +61,8 @@ class JvmRule : public JvmTest {
   static Launch filling(const std::string& megabytes, const std::string& kept) {
     const std::map<std::string, Words> eager{
         {"G1", {"-Xmn8m", "-XX:-G1UseAdaptiveIHOP", "-XX:InitiatingHeapOccupancyPercent=1"}},
-        {"Z", {"-XX:ZCollectionInterval=0.05"}},
+        // A marking proves a leak only if eight results follow it in the recording's last third.
+        {"Z", {"-XX:ZCollectionInterval=0.05", "-Drest=70"}},
         {"Shenandoah", {"-XX:ShenandoahGCHeuristics=compact"}}};
     return habit({"fill", megabytes, kept},
                  Words{"-Xmx512m", "-Drest=30"} + eager.at(GetParam().variant));

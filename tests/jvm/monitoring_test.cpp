@@ -233,8 +233,9 @@ TEST_P(OnOneJdk, AJvmWithoutCountersIsListedAndAFileLeftUnderItsIdIsIgnored) {
   ASSERT_THAT(stale, HasSubstr("EndedThread"));
 
   for (const std::string flag : {"-XX:-UsePerfData", "-XX:+PerfDisableSharedMem"}) {
-    Process jvm = start(
-        java({.program = {"Service"}, .flags = {flag, "-XX:+AlwaysActAsServerClassMachine"}}));
+    Process jvm = start(java({.program = {"Service"},
+                              .flags = {flag, "-XX:+IgnoreUnrecognizedVMOptions",
+                                        "-XX:+AlwaysActAsServerClassMachine"}}));
     const std::string pid = idWhenReady(jvm);
     writeFile(counterFileOf(pid), stale);
     const json row = rowOfJvm(run({tool(), "ps", "--json"}), pid);

@@ -126,7 +126,7 @@ TEST_P(Spans, LabelsReachTheSamplesOfInnerSpansAndBothApisWorkOnAttach) {
   const Outcome jvm = program.wait().orThrow();
   EXPECT_EQ(jvm.fact("state"), 2);
   EXPECT_EQ(jvm.fact("afterwards"), 1);
-  EXPECT_THAT(jvm.out, Not(HasSubstr("WARNING")));
+  EXPECT_THAT(afterLauncher(jvm.out, 2), Not(HasSubstr("WARNING")));
 }
 
 TEST_P(Spans, MistakesOfTheProgramPutNoSampleInAWrongSpan) {

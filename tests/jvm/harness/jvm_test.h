@@ -100,9 +100,10 @@ class JvmTest : public testing::TestWithParam<Setting> {
   [[nodiscard]] Process start(const Words& command) const;
   [[nodiscard]] Outcome run(const Words& command) const { return start(command).wait(); }
 
-  // Under -Xcheck:jni, JDK 8's launcher gets a line of warning for a program's one argument.
-  [[nodiscard]] static std::string afterLauncher(const std::string& output) {
-    return jdk().version == 8 ? output.substr(output.find('\n') + 1) : output;
+  // Under -Xcheck:jni, JDK 8's launcher gets a line of warning for each argument of the program.
+  [[nodiscard]] static std::string afterLauncher(std::string output, int arguments = 1) {
+    for (; jdk().version == 8 && arguments > 0; --arguments) output.erase(0, output.find('\n') + 1);
+    return output;
   }
 
   // Runs a program under the agent and reads profile.jfr. Throws unless both succeed.

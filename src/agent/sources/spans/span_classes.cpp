@@ -152,6 +152,7 @@ void SpanClasses::sendTo(std::shared_ptr<SpanSink> sink) {
 void SpanClasses::addInterval(JNIEnv* env, jclass /*caller*/, jlong start, jlong end, jstring tag) {
   if (const SpanClasses* classes = instance) {
     env->CallStaticVoidMethod(classes->api_class_, classes->add_interval_, start, end, tag);
+    env->ExceptionCheck();  // JDK 8's -Xcheck:jni wants it even of a method that returns next.
   }
 }
 
