@@ -31,7 +31,8 @@ TEST_P(OnOldestAndNewestJdk, SamplesAddUpToTheCpuTimeOfTheProcess) {
 }
 
 TEST_P(AsEveryUser, TheDefaultClockSeesTheKernel) {
-  EXPECT_EQ(record({.program = {"Hello"}}).quality.clock,
+  // With that flag, as under ZGC and Shenandoah, the JVM itself loads the system's libnuma.
+  EXPECT_EQ(record({.program = {"Hello"}, .flags = {"-XX:+UseNUMA"}}).quality.clock,
             clockIsAvailable("perf", GetParam().as_nobody) ? "perf" : "random");
 }
 

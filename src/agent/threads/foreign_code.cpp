@@ -36,7 +36,7 @@ constexpr std::size_t kMostLibraries = 2048;
 // What the JDK itself links or loads, and the profiler.
 constexpr auto kSystemLibraries = std::to_array<std::string_view>(
     {"ld-linux", "ld-musl-", "linux-vdso.", "libc.", "libm.", "libdl.", "librt.", "libpthread.",
-     "libz.", "libstdc++.", "libgcc_s.", "libnss_", "libresolv.", "libjloupe"});
+     "libz.", "libstdc++.", "libgcc_s.", "libnss_", "libresolv.", "libnuma.", "libjloupe"});
 
 // The marks of libffi, JNA, JNR and LWJGL, which call functions by their addresses.
 constexpr std::array kBridgeSymbols{"ffi_call", "Java_com_sun_jna_Native_findSymbol",
