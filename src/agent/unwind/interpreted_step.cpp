@@ -33,7 +33,8 @@ InterpreterPlace studyPlace(Walk& walk, Address pc) {
     at += length;
     // Where the frame's slots are filled in any order, that takes up to the next branch.
     just_entered = just_entered && arch::kHasLink && flow == Flow::Next;
-    if (flow == Flow::Enter && target == walk.vm.interpreter.frame.room_at_enter) {
+    // On x86-64, only its place tells the method's record from a barrier's.
+    if (flow == Flow::Enter && before_enter && target == walk.vm.interpreter.frame.room_at_enter) {
       just_entered = true;
       before_enter = false;
     } else if (flow == Flow::Enter || (flow == Flow::Leave && in_barrier)) {
