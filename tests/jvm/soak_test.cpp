@@ -199,12 +199,15 @@ TEST_P(Soaking, ChangesNoResult) {
   }
   // Together they take 30 million samples in 1,000 cycles, with some to spare for those that skip.
   const std::size_t cases = everyVariantOnEveryJdk().size();
-  Effort effort{.samples = 36'000'000 / cases, .cycles = 1030 / cases + 1, .each = 900ms};
+  Effort effort{.samples = 39'000'000 / cases, .cycles = 1030 / cases + 1, .each = 900ms};
   if (GetParam().variant == "CheckedJni") {  // Each read of the JVM's memory is a system call.
     effort.samples /= 5;
     effort.options = {"--no-code"};
   }
-  if (GetParam().variant == "OrdinaryUser") effort.samples /= 10;  // `random` has a rate limit.
+  // These get the clock `random`, which has a rate limit.
+  if (GetParam().variant == "OrdinaryUser" || GetParam().variant == "BesideAsyncProfiler") {
+    effort.samples /= 10;
+  }
   soak(effort);
 }
 
