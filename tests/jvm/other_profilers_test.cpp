@@ -24,8 +24,10 @@ TEST_P(Once, OtherProfilersFilesGiveTheStacksOfTheJdksParser) {
                               const std::string& flag) {
     files.push_back("files/" + name);
     for (const std::string& milliseconds : kEverMoreMilliseconds) {
+      // Without full debug info, JDK 8's recorder drops nearly every sample of this loop.
       run(Words{recorder.tool("java"), "-cp", "classes", "-XX:TieredStopAtLevel=1",
-                flag + files.back(), "Spin", milliseconds})
+                "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", flag + files.back(),
+                "Spin", milliseconds})
           .orThrow();
       if (!samplesOf(files.back()).in("Spin.spin").empty()) break;
     }
