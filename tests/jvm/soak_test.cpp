@@ -236,7 +236,7 @@ TEST_P(SoakingEachJdk, TwoHundredRecordingsOfAllEventsLeaveNothingBehind) {
       run({tool(), "stop", pid}).orThrow();
     }
   };
-  cycle(50);
+  cycle(200);  // The JVM takes about 170 of them to stop growing.
   const Resources before = resourcesOf(pid);
   // A leak shows in every stretch. The JVM and malloc grow in rare steps.
   std::array<long, 5> growth{};
