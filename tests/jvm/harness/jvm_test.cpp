@@ -201,6 +201,16 @@ Process JvmTest::start(const Words& command) const {
   return {asUser() + Words{"--reset-env"} + command, folder_};
 }
 
+std::string JvmTest::afterLauncher(std::string output, int arguments) {
+  const std::string warning =
+      "WARNING in native method: JNI call made without checking exceptions when required to from "
+      "CallStaticObjectMethod\n";
+  for (; jdk().version == 8 && arguments > 0 && output.starts_with(warning); --arguments) {
+    output.erase(0, warning.size());
+  }
+  return output;
+}
+
 Recorded JvmTest::record(const Launch& launch) const {
   return {run(javaWithAgent(launch)).orThrow(), samplesOf("profile.jfr"), qualityOf("profile.jfr")};
 }

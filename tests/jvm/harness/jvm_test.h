@@ -101,10 +101,7 @@ class JvmTest : public testing::TestWithParam<Setting> {
   [[nodiscard]] Outcome run(const Words& command) const { return start(command).wait(); }
 
   // Under -Xcheck:jni, JDK 8's launcher gets a line of warning for each argument of the program.
-  [[nodiscard]] static std::string afterLauncher(std::string output, int arguments = 1) {
-    for (; jdk().version == 8 && arguments > 0; --arguments) output.erase(0, output.find('\n') + 1);
-    return output;
-  }
+  [[nodiscard]] static std::string afterLauncher(std::string output, int arguments = 1);
 
   // Runs a program under the agent and reads profile.jfr. Throws unless both succeed.
   [[nodiscard]] Recorded record(const Launch& launch) const;
