@@ -53,7 +53,6 @@ test soak: test-build
 
 fuzz: test-build
 	@scripts/packages install fuzz
-	CXX=clang++-19 && export CXX && $(call build,fuzz)
 	@scripts/fuzz $(JOBS) $(ONLY)
 
 sanitize:

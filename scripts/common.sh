@@ -50,6 +50,7 @@ conda_create() {
 
 # The versions of clang-format and clang-tidy that will do. The first one present is used.
 llvm_versions=(16 17 18 19 20 21)
+fuzz_llvm=19 # Debian 12 and 13 both have it.
 
 llvm_tool() {
   local version
