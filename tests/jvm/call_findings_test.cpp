@@ -81,8 +81,12 @@ TEST_P(AsOrdinaryUser, TheSummaryOfWallTimeLeavesOutIdleThreadsAndCountsThem) {
   EXPECT_GE(summary["idle"]["total"], consumers.inState("parked").weight());
   EXPECT_EQ(summary["mine"][0]["method"], "CostlyWaits.askBackEnd");
   EXPECT_EQ(summary["mine"][0]["callee"], "java.lang.Thread.sleep");
-  EXPECT_THAT(run({tool(), "report"}).orThrow().out,
-              AllOf(HasSubstr("threads that only wait for work"), Not(HasSubstr(".take"))));
+  // A consumer also runs, as when it loads the queue's classes. Only that time may be listed.
+  for (const auto& line : summary["mine"]) {
+    if (line["method"] != "CostlyWaits.consume") continue;
+    EXPECT_LE(line["charged"], consumers.weight() - consumers.inState("parked").weight());
+  }
+  EXPECT_THAT(run({tool(), "report"}).orThrow().out, HasSubstr("threads that only wait for work"));
 }
 
 // The oracle knows each problem by a word in some frame's name, and sums the samples by itself.
