@@ -117,7 +117,8 @@ TEST_P(JvmRule, GarbageThatDiesYoungIsNoPressure) {
 }
 
 TEST_P(JvmRuleOfMarkingCollector, ALeakShowsWithCpuAloneAndACacheIsNone) {
-  // Shenandoah's results include up to 16 MB of new garbage, which must not hide a quarter's growth.
+  // Shenandoah's results include up to 16 MB of new garbage, which must not hide a quarter's
+  // growth.
   const std::string leaked = GetParam().variant == "Shenandoah" ? "240" : "120";
   EXPECT_THAT(findingsOnAttach(filling(leaked, leaked)),
               AllOf(Contains(AllOf(Field(&ReportedFinding::code, "heap-leak"),

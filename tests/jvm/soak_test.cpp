@@ -48,7 +48,8 @@ const std::vector<Variant> kVariants = {
      {"-XX:StartFlightRecording=settings=profile,filename=jdk.jfr",
       "-javaagent:" + peerJar("org.jacoco.agent-runtime") + "=includes=org.h2.*"}},
     {"BesideAsyncProfiler", {}},
-    {"FaultyReads", {}},
+    // On a newer JDK the walk must first prove itself, which a fault rightly keeps it from.
+    {"FaultyReads", {}, 8, kNewestKnownJdk},
     {"OrdinaryUser", {}},
 };
 
