@@ -17,5 +17,7 @@ public class TimedWaits {
     waitOn(new Blue(), 10, 3);
     waitOn(new Blue(), 20, 1);
     waitOn(new Lost(), 7, 2);
+    // The waits alone may give cpu no sample, and a page with one event has no menu of events.
+    Cpu.burn(200);
   }
 }
