@@ -24,14 +24,22 @@ final class Convert {
 
   /** One chunk with many distinct stacks, so the text is six times as large. */
   static void whole(Table table) throws Exception {
-    if (!recordedLong) {
-      Run.java(Profiler.PEER.flag("event=cpu,interval=250us"),
-          List.of("JavacRounds", "11", "@build/javac/arguments"));
-      Files.move(Profiler.RECORDING, LONG, StandardCopyOption.REPLACE_EXISTING);
-      System.err.printf("The file has %.1f MB%n", Files.size(LONG) / 1e6);
-      recordedLong = true;
-    }
+    if (!recordedLong)
+      recordLong();
     compare(table, "One long recording", LONG);
+  }
+
+  /** A faster machine gives fewer samples in a round, so it needs more rounds to reach the size. */
+  private static void recordLong() throws Exception {
+    long size = 0;
+    for (long rounds = 11; size < SIZE; rounds = rounds * SIZE / size + 2) {
+      Run.java(Profiler.PEER.flag("event=cpu,interval=250us"),
+          List.of("JavacRounds", "" + rounds, "@build/javac/arguments"));
+      size = Files.size(Profiler.RECORDING);
+    }
+    Files.move(Profiler.RECORDING, LONG, StandardCopyOption.REPLACE_EXISTING);
+    System.err.printf("The file has %.1f MB%n", size / 1e6);
+    recordedLong = true;
   }
 
   private static void compare(Table table, String name, Path input) throws Exception {

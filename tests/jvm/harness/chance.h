@@ -31,7 +31,7 @@ inline double chanceOfSplit(double count, double other, double exposure, double 
   return chance;
 }
 
-// docs/performance.md has 0.01% to 0.02% of stacks broken. More than this refutes that.
+// docs/performance.md has 0.01% of stacks broken, and this allows twice that.
 inline std::size_t mostBrokenAmong(std::size_t samples) {
   return mostByChance(0.0002 * static_cast<double>(samples));
 }
