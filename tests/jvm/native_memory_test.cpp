@@ -16,6 +16,12 @@ Matcher<double> withinFivePercentOf(double known) {
   return DoubleNear(known, 0.05 * known);
 }
 
+// The JVM allocates a little as it links a native method, and that too has its chance of a sample.
+// So only the blocks of the library's own function have a known weight.
+Samples formsIn(const Samples& samples, const std::string& method = "keepEachForm") {
+  return samples.in("NativeBlocks." + method).in("allocate_each_form");
+}
+
 class NativeMemory : public JvmTest {
  protected:
   [[nodiscard]] Samples held(const std::string& file = "profile.jfr") const {
@@ -89,11 +95,11 @@ TEST_P(WithEachAllocator, EachFormOfALibraryThatIsLoadedLaterIsCountedOnce) {
               .through = {"env", "LD_PRELOAD=" + preloaded.at(GetParam().variant)}});
   EXPECT_THAT(recorded.jvm.err, Not(HasSubstr("preloaded")));
   EXPECT_THAT(recorded.quality.warnings, Not(Contains("library-not-hooked")));
-  for (const char* method : {"NativeBlocks.keepEachForm", "NativeBlocks.freeEachForm"})
-    EXPECT_EQ(recorded.samples.in(method).weight(), 12 * kMebibyte)
-        << recorded.samples.in(method).describe();
-  EXPECT_EQ(held().in("NativeBlocks.keepEachForm").weight(), 10.5 * kMebibyte);
-  EXPECT_THAT(held().in("NativeBlocks.freeEachForm"), IsEmpty());
+  for (const char* method : {"keepEachForm", "freeEachForm"})
+    EXPECT_EQ(formsIn(recorded.samples, method).weight(), 12 * kMebibyte)
+        << recorded.samples.describe();
+  EXPECT_EQ(formsIn(held()).weight(), 10.5 * kMebibyte);
+  EXPECT_THAT(formsIn(held(), "freeEachForm"), IsEmpty());
 }
 
 // More are kept than the list has room for, so some stand for others.
@@ -129,7 +135,7 @@ TEST_P(NativeMemoryOnOneJdk, AfterStopTheImportsAreAsTheyWereAndTheNextRecording
     run({tool(), "stop", pid}).orThrow();
     takeStep(jvm, path(""), step + 1);
     EXPECT_EQ(jvm.soFar().fact("own"), 1);
-    EXPECT_EQ(held().in("NativeBlocks.keepEachForm").weight(), 10.5 * kMebibyte);
+    EXPECT_EQ(formsIn(held()).weight(), 10.5 * kMebibyte);
   }
 }
 
@@ -149,10 +155,8 @@ TEST_P(NativeMemoryOnOneJdk, TheFilesOfALoopCountEachBlockOnce) {
                  [&, before = files().size()] { return files().size() >= before + 2; });
   run({tool(), "stop", pid}).orThrow();
   const Words command{tool(), "report", "-e", "nativemem-live", "--view", "samples", "--json"};
-  EXPECT_EQ(
-      parseSamples(run(command + files()).orThrow().out).in("NativeBlocks.keepEachForm").weight(),
-      10.5 * kMebibyte);
-  EXPECT_EQ(held(files().back()).in("NativeBlocks.keepEachForm").weight(), 10.5 * kMebibyte);
+  EXPECT_EQ(formsIn(parseSamples(run(command + files()).orThrow().out)).weight(), 10.5 * kMebibyte);
+  EXPECT_EQ(formsIn(held(files().back())).weight(), 10.5 * kMebibyte);
 }
 
 // It hooks neither mmap nor memalign and valloc.

@@ -23,7 +23,7 @@ void operator_delete(void* block) __asm__("_ZdlPv");
 static void* volatile blocks[9];
 
 // 12 MB are allocated, and 10.5 MB are left.
-static void allocate_each_form(void) {
+OWN_FRAME static void allocate_each_form(void) {
   void* aligned = NULL;
   if (posix_memalign(&aligned, 64, kMegabyte) != 0) abort();
   blocks[0] = aligned;
