@@ -1,4 +1,5 @@
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -153,6 +154,7 @@ public final class Bench {
     table.hold(row, Target.atMost(0));
     for (Profiler profiler : Profiler.values()) {
       Run.java(profiler.flag(CPU_AT_1_MS), List.of("ClassChurn", "4000", "150"));
+      Files.delete(Path.of("hundred")); // ClassChurn's sign to the tests.
       table.add(row, profiler,
           Recording.percent(
               new Recording().during("ClassChurn.main"), Recording.Sample::hasUnnamedFrame));
