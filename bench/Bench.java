@@ -6,19 +6,13 @@ import java.util.function.Predicate;
 
 /**
  * Measures jloupe beside async-profiler. Each round runs both, so a machine that changes speed
- * changes both alike. The arguments name the benchmarks to run. ROUNDS=N overrides their rounds.
- * The exit status is 1 if a target is missed or a benchmark fails.
+ * changes both alike. The arguments name the benchmarks to run. The exit status is 1 if a target is
+ * missed or a benchmark fails.
  */
 public final class Bench {
   private static final String CPU_AT_1_MS = "event=cpu,interval=1ms";
   private static final String JAVAC = "com.sun.tools.javac.Main";
   private static final String JAVAC_MAIN = JAVAC + ".main";
-
-  private interface Round {
-    void run(Table table) throws Exception;
-  }
-
-  private record Benchmark(String name, int rounds, Round round) {}
 
   private static final List<Benchmark> BENCHMARKS = List.of(new Benchmark("javac", 3, Bench::javac),
       new Benchmark("javac-aarch64", 1, Bench::emulatedJavac),
@@ -60,34 +54,8 @@ public final class Bench {
     System.out.printf("JDK %s, Linux %s, %d CPUs, clock %s. Medians, with their range.%n",
         Runtime.version(), System.getProperty("os.version"),
         Runtime.getRuntime().availableProcessors(), clockAt("1ms"));
-    List<String> missed = new ArrayList<>();
-    for (Benchmark benchmark : BENCHMARKS) {
-      if (chosen.contains(benchmark.name()))
-        missed.addAll(measure(benchmark));
-    }
-    if (missed.isEmpty())
-      return;
-    System.out.printf("%nMissed:%n");
-    for (String row : missed) System.out.println("- " + row);
-    System.exit(1);
-  }
-
-  /**
-   * Prints its table and returns what it missed. All benchmarks together take an hour, so one that
-   * fails does not end the run.
-   */
-  private static List<String> measure(Benchmark benchmark) {
-    int rounds = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "" + benchmark.rounds()));
-    System.out.printf("%n%s, %d rounds%n%n", benchmark.name(), rounds);
-    Table table = new Table();
-    try {
-      for (int i = 0; i < rounds; i++) benchmark.round().run(table);
-      table.print();
-      return table.missedRows();
-    } catch (Exception failure) {
-      failure.printStackTrace();
-      return List.of("All of " + benchmark.name() + ", which failed");
-    }
+    System.exit(Benchmark.runAll(
+        BENCHMARKS.stream().filter(benchmark -> chosen.contains(benchmark.name())).toList()));
   }
 
   private static void javac(Table table) throws Exception {

@@ -18,4 +18,6 @@ if(JLOUPE_USUAL_VERSION GREATER_EQUAL 17)
   jloupe_java(bench_classes JDK ${JLOUPE_USUAL_JDK} INTO ${folder}/classes SOURCES ${sources}
     FLAGS --release 17 -Xlint:-path -cp ${PROJECT_BINARY_DIR}/java/jloupe:${JLOUPE_PEERS}/async-profiler.jar)
   add_dependencies(bench_classes jars peers)
+  add_test(NAME Bench.AMissOrAFailureIsNamedAndEndsWithStatus1
+    COMMAND ${CMAKE_COMMAND} -E env --unset=ROUNDS ${JLOUPE_USUAL_JDK}/bin/java -cp ${folder}/classes VerdictTest)
 endif()
