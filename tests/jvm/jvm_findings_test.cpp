@@ -117,10 +117,7 @@ TEST_P(JvmRule, GarbageThatDiesYoungIsNoPressure) {
 }
 
 TEST_P(JvmRuleOfMarkingCollector, ALeakShowsWithCpuAloneAndACacheIsNone) {
-  // Shenandoah's results include up to 16 MB of new garbage, which must not hide a quarter's
-  // growth.
-  const std::string leaked = GetParam().variant == "Shenandoah" ? "240" : "120";
-  EXPECT_THAT(findingsOnAttach(filling(leaked, leaked)),
+  EXPECT_THAT(findingsOnAttach(filling("120", "120")),
               AllOf(Contains(AllOf(Field(&ReportedFinding::code, "heap-leak"),
                                    Field(&ReportedFinding::command, HasSubstr("--live-gc")))),
                     Not(hasCode("heap-too-small"))));

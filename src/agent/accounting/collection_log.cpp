@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t kYoungCollector = 0;
 constexpr std::size_t kFullCollector = 1;
 constexpr std::size_t kMarkingCollector = 2;
+constexpr Nanos kWatchLength = std::chrono::milliseconds(100);
+constexpr Nanos kWatchPeriod = std::chrono::milliseconds(10);
 
 bool isGenerationalShenandoah(const VmTables& tables) {
   const std::optional<VmFlag> mode = findFlag(tables, "ShenandoahGCMode");
@@ -46,13 +48,26 @@ std::string_view CollectionLog::causeIn(std::string_view counter) const {
   return cause == "No GC" ? "" : cause;
 }
 
-void CollectionLog::pauseEnded(GcPause pause) {
-  if (memory_.bytes().empty()) return;
+bool CollectionLog::pauseEnded(GcPause pause) {
+  if (memory_.bytes().empty()) return false;
   const std::scoped_lock lock(mutex_);
   prepare();
-  if (!is_concurrent_) return addPause(pause);
+  if (!is_concurrent_) {
+    addPause(pause);
+    return false;
+  }
   heapHasFallen();
   last_cause_ = causeIn("sun.gc.cause");
+  const Nanos now = monotonicNow();
+  return watched_until_.exchange(now + kWatchLength) <= now;
+}
+
+std::optional<Nanos> CollectionLog::watch() {
+  const Nanos now = monotonicNow();
+  if (now >= watched_until_.load()) return std::nullopt;
+  const std::scoped_lock lock(mutex_);
+  heapHasFallen();
+  return now + kWatchPeriod;
 }
 
 void CollectionLog::addPause(GcPause pause) {

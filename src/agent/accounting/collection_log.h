@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -12,13 +13,17 @@ namespace jloupe::agent {
 
 // The cause of each garbage collection and what it left in the heap, from the JVM's counters. ZGC
 // and Shenandoah free memory beside the program and tell nobody, so under them a result is the
-// lowest point of a fall in the heap's use.
+// lowest point of a fall in the heap's use. The fall follows a pause, and the program soon fills it
+// in, so the heap is watched closely for a while after each pause.
 class CollectionLog {
  public:
   CollectionLog(PerfMemory memory, const VmTables& tables);
 
-  void pauseEnded(GcPause pause);  // On the VM thread.
-  void tick();                     // About every 100 ms.
+  // On the VM thread. True if a watch begins with it.
+  [[nodiscard]] bool pauseEnded(GcPause pause);
+  // Returns when to call it again, for as long as the watch lasts.
+  std::optional<Nanos> watch();
+  void tick();  // About every 100 ms.
   // Those since the last call.
   std::vector<Collection> take();
 
@@ -35,6 +40,8 @@ class CollectionLog {
 
   const PerfMemory memory_;
   const VmTables& tables_;
+
+  std::atomic<Nanos> watched_until_{};
 
   std::mutex mutex_;
   std::optional<PerfData> counters_;

@@ -144,7 +144,8 @@ void Session::stopSampling() {
 }
 
 void Session::pauseFinished() {
-  if (const std::optional<GcPause> pause = pauses_.finished()) collections_.pauseEnded(*pause);
+  const std::optional<GcPause> pause = pauses_.finished();
+  if (pause && collections_.pauseEnded(*pause)) store_.doorbell().ring();
 }
 
 void Session::writerStarted() {

@@ -69,6 +69,7 @@ class Session final : private RecordedJvm {
   }
   void writerStarted() override;
   void tick() override;
+  std::optional<Nanos> watchHeap() override { return collections_.watch(); }
   void recordingClosed() override { kept_files_.release(); }
 
   void followNamesOf(const CpuUsage& usage);

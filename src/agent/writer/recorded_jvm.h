@@ -46,6 +46,8 @@ class RecordedJvm {
 
   virtual void writerStarted() = 0;
   virtual void tick() = 0;  // About every 100 ms.
+  // Whenever the writer wakes. Returns when it is next due, if it is.
+  virtual std::optional<Nanos> watchHeap() { return std::nullopt; }
 
   // Called once before the last drain, whatever ends the recording. No sample is added after it.
   virtual void stopSampling() = 0;

@@ -115,6 +115,7 @@ void Writer::record() {
       jvm_.tick();
       due.tick = now + kTickPeriod;
     }
+    const Nanos next_watch = jvm_.watchHeap().value_or(kNever);
     const std::uint64_t asked = flushes_asked_;
     const bool drained = recorder_.drain();
     const bool answers = drained && asked > flushes_done_;
@@ -123,7 +124,7 @@ void Writer::record() {
       flushes_done_ = asked;
       progress_.ring();
     }
-    Nanos wake = std::min({due.tick, due.flush, due.chunk, due.file, due.end});
+    Nanos wake = std::min({due.tick, due.flush, due.chunk, due.file, due.end, next_watch});
     if (asked > flushes_done_) wake = now + 1ms;  // A handler is in the middle of a sample.
     doorbell_.wait(std::max(wake - monotonicNow(), 0ns));
   }

@@ -103,6 +103,7 @@ class FakeJvm : public RecordedJvm {
   void writerStarted() override { on_start(); }
   void recordingClosed() override {}
   void tick() override { ++ticks; }
+  std::optional<Nanos> watchHeap() override { return on_watch(); }
   void stopSampling() override {
     on_stop();
     ++stops;
@@ -118,6 +119,7 @@ class FakeJvm : public RecordedJvm {
   Encoders given_encoders{.all = {&cpu_encoder}, .streams = {{"cpu", &cpu_encoder}}};
   std::function<void()> on_start = [] {};
   std::function<void()> on_stop = [] {};
+  std::function<std::optional<Nanos>()> on_watch = [] { return std::nullopt; };
   std::atomic<int> facts_asked{0};
   std::atomic<int> ticks{0};
   std::atomic<int> stops{0};

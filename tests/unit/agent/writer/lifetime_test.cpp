@@ -36,6 +36,16 @@ TEST_F(Lifetime, SamplesReachTheFileAndTheJvmIsTickedUnasked) {
   EXPECT_TRUE(eventually([&] { return writer->status().samples == 1 && jvm.ticks >= 2; }));
 }
 
+TEST_F(Lifetime, AWatchOfTheHeapDoesNotWaitForTheNextTick) {
+  std::atomic<int> looks = 0;
+  jvm.on_watch = [&] {
+    ++looks;
+    return monotonicNow();
+  };
+  const auto writer = jvm.start();
+  EXPECT_TRUE(eventually([&] { return looks > 100 + 10 * jvm.ticks; }));
+}
+
 TEST_F(Lifetime, FlushNowReturnsWithAllSamplesInTheFile) {
   const auto writer = jvm.start();
   jvm.sample("f");
