@@ -70,6 +70,7 @@ class Session final : private RecordedJvm {
   void writerStarted() override;
   void tick() override;
   std::optional<Nanos> watchHeap() override { return collections_.watch(); }
+  void tryToStopSignals() override { threads_.tryToStop(); }
   void recordingClosed() override { kept_files_.release(); }
 
   void followNamesOf(const CpuUsage& usage);

@@ -64,6 +64,14 @@ void ThreadRegistry::start() {
 
 void ThreadRegistry::stop() {
   const std::scoped_lock lock(mutex_);
+  disarmForGood();
+}
+
+void ThreadRegistry::tryToStop() {
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) disarmForGood();
+}
+
+void ThreadRegistry::disarmForGood() {
   if (std::exchange(has_stopped_, true)) return;
   SignalRouter::deactivate();
   waitWhile(SignalRouter::isBusy);

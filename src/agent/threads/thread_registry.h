@@ -37,6 +37,7 @@ class ThreadRegistry {
   void start();
   // Disarms all threads, and waits for their signal handlers. Threads can still be described.
   void stop();
+  void tryToStop();  // Does nothing while another thread is using the registry.
 
   // On the thread itself. A thread that calls threadStarted() must call threadEnding().
   void threadStarted();
@@ -126,6 +127,7 @@ class ThreadRegistry {
   Arming nextArming(pid_t id, const Thread& thread);
   void arm(pid_t id, const Thread& thread);
   bool disarm(pid_t id, const Thread& thread);  // False if the thread was not armed.
+  void disarmForGood();
   void applyRenames();
   void stopFollowingName(ThreadSlot& slot);
   void chooseByName(pid_t id, Thread& thread, std::string_view name);

@@ -49,6 +49,9 @@ class RecordedJvm {
   // Whenever the writer wakes. Returns when it is next due, if it is.
   virtual std::optional<Nanos> watchHeap() { return std::nullopt; }
 
+  // The one call from another thread, which waits for a writer that is slow to stop. It gives up
+  // if a lock is taken, and so is repeated.
+  virtual void tryToStopSignals() {}
   // Called once before the last drain, whatever ends the recording. No sample is added after it.
   virtual void stopSampling() = 0;
   // Called once after the last frame has got its name.

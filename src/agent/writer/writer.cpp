@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr Nanos kTickPeriod = 100ms;
 constexpr Nanos kFlushPeriod = 1s;
+constexpr Nanos kPatienceWithSignals = 500ms;
 constexpr Nanos kPatience = 5s;
 constexpr Nanos kPatienceWhileBusy = 45s;  // The tool waits a minute for an answer.
 constexpr Nanos kNever = Nanos::max();
@@ -70,8 +71,7 @@ bool Writer::stop() {
     state_ = State::Finished;
   }
   doorbell_.ring();
-  if (!await(kPatience, [&] { return state_ > State::Recording; }) ||
-      !await(Converter::kTimeLimit + kPatience, [&] { return finished(); })) {
+  if (!awaitClosing() || !await(Converter::kTimeLimit + kPatience, [&] { return finished(); })) {
     return false;
   }
   const std::scoped_lock lock(thread_mutex_);
@@ -177,6 +177,17 @@ void Writer::warnOfEnd(const char* reason) noexcept {
 void Writer::enter(State state) {
   state_ = state;
   progress_.ring();
+}
+
+// Costly samples can starve the writer, or a thread that it waits for. So they must not go on until
+// it gets round to ending them.
+bool Writer::awaitClosing() {
+  const Nanos last_signal = monotonicNow() + kPatienceWithSignals;
+  return await(kPatience, [&] {
+    if (state_ > State::Recording) return true;
+    if (monotonicNow() >= last_signal) jvm_.tryToStopSignals();
+    return false;
+  });
 }
 
 // On an overloaded machine the writer is slow, but it uses CPU. One that a disk holds uses none.

@@ -55,6 +55,7 @@ class Writer {
   bool attempt(const std::function<void()>& step) noexcept;
   void warnOfEnd(const char* reason) noexcept;
   void enter(State state);
+  bool awaitClosing();
   bool await(Nanos patience, const std::function<bool()>& condition);
 
   const AgentOptions options_;

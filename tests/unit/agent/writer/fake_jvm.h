@@ -104,6 +104,7 @@ class FakeJvm : public RecordedJvm {
   void recordingClosed() override {}
   void tick() override { ++ticks; }
   std::optional<Nanos> watchHeap() override { return on_watch(); }
+  void tryToStopSignals() override { has_signals = false; }
   void stopSampling() override {
     on_stop();
     ++stops;
@@ -120,6 +121,7 @@ class FakeJvm : public RecordedJvm {
   std::function<void()> on_start = [] {};
   std::function<void()> on_stop = [] {};
   std::function<std::optional<Nanos>()> on_watch = [] { return std::nullopt; };
+  std::atomic<bool> has_signals{true};
   std::atomic<int> facts_asked{0};
   std::atomic<int> ticks{0};
   std::atomic<int> stops{0};

@@ -107,6 +107,11 @@ TEST_F(Lifetime, AWriterThatIsOnlySlowIsWaitedFor) {
   EXPECT_TRUE(jvm.start()->stop());
 }
 
+TEST_F(Lifetime, SignalsThatStarveTheWriterAreStoppedWithoutIt) {
+  jvm.on_start = [&] { EXPECT_TRUE(eventually([&] { return !jvm.has_signals; })); };
+  EXPECT_TRUE(jvm.start()->stop());
+}
+
 TEST_F(Lifetime, TheThreadIsNamedAndTakesOnlyItsOwnFaults) {
   sigset_t blocked;
   std::array<char, 16> name{};
