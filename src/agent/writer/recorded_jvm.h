@@ -22,7 +22,8 @@ struct MainSampling {
   bool operator==(const MainSampling&) const = default;
 };
 
-// The JVM as the writer sees it. Only the writer's thread calls it, and that is no Java thread.
+// The JVM as the writer sees it. The writer's thread, which is no Java thread, makes every call but
+// tryToStopSignals().
 class RecordedJvm {
  public:
   RecordedJvm() = default;
@@ -49,8 +50,8 @@ class RecordedJvm {
   // Whenever the writer wakes. Returns when it is next due, if it is.
   virtual std::optional<Nanos> watchHeap() { return std::nullopt; }
 
-  // The one call from another thread, which waits for a writer that is slow to stop. It gives up
-  // if a lock is taken, and so is repeated.
+  // By a thread that waits for a writer that is slow to stop. It gives up if a lock is taken, and
+  // so is repeated.
   virtual void tryToStopSignals() {}
   // Called once before the last drain, whatever ends the recording. No sample is added after it.
   virtual void stopSampling() = 0;
